@@ -1,0 +1,107 @@
+//! A run's append-only history.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::web::Playtest;
+use crate::{
+    Baseline, File, Finding, Game, Job, JobId, Judgement, Key, Media, Reply, Rubric, RunState, Severity, Spec,
+};
+
+/// What the user asked for. Everything that decides the outcome is here, so any coordinator decides alike.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Request {
+    /// The doc's or game's path, as typed.
+    pub name: String,
+    pub purpose: Purpose,
+    pub doc: Option<Key<File>>,
+    /// The first version, when the user supplies it, and its hash.
+    pub game: Option<(Key<Game>, String)>,
+    pub template: Option<String>,
+    pub model: String,
+    pub seed: u64,
+    pub rubric: Rubric,
+    /// Whether a command drives it with a broker of its own, or a fleet does.
+    pub is_local: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// Fix the game until it meets the doc.
+    Improve(Limits),
+    /// Judge the game once, and change nothing.
+    Test(Gate),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Limits {
+    /// Fixes after the first version.
+    pub rounds: u32,
+    /// Rejected fixes in a row.
+    pub plateau: u32,
+    /// Time spent running; time stopped does not count.
+    pub seconds: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Gate {
+    pub fail_on: Severity,
+    /// Checks that must pass.
+    pub required: Vec<String>,
+    pub baseline: Option<Key<Baseline>>,
+    /// Ids of the baseline's accepted findings.
+    pub accepted: Vec<String>,
+}
+
+/// An event and what was decided about it. Reading a journal applies the changes and never decides again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Entry {
+    /// Milliseconds since the Unix epoch.
+    pub at: u64,
+    pub event: Event,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Submitted(Box<Request>),
+    Replied { job: JobId, reply: Reply },
+    Stopped,
+    Resumed,
+}
+
+/// Changes that name no version apply to the newest one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Opened(Box<Job>),
+    /// A job leaves the run because another continues or retries it.
+    Replaced(JobId),
+    SpecFrozen {
+        spec: Key<Spec>,
+        title: String,
+    },
+    /// `round` is 0 for the first version. A quick repair keeps the round of the version that it mends.
+    VersionAdded {
+        game: Key<Game>,
+        hash: String,
+        notes: Vec<String>,
+        round: u32,
+    },
+    /// It failed the smoke test, and gets a quick repair in place of a playtest.
+    VersionBroken(Vec<Finding>),
+    VersionPlayed(Key<Playtest>),
+    VersionFilmed(Media),
+    VersionJudged {
+        judgement: Judgement,
+        score: f64,
+        kept: bool,
+        reason: String,
+    },
+    Ended {
+        state: RunState,
+        reason: String,
+    },
+}

@@ -1,0 +1,33 @@
+//! Every message and stored type. No I/O happens here.
+//!
+//! `docs/architecture.md` has the glossary: run, spec, version, tape, claim, finding, job.
+
+mod baseline;
+pub mod codec;
+mod finding;
+mod game;
+mod ids;
+mod job;
+mod journal;
+mod judgement;
+mod media;
+mod problem;
+mod report;
+mod rubric;
+mod spec;
+mod tape;
+pub mod web;
+
+pub use baseline::*;
+pub use finding::*;
+pub use game::*;
+pub use ids::*;
+pub use job::*;
+pub use journal::*;
+pub use judgement::*;
+pub use media::*;
+pub use problem::*;
+pub use report::*;
+pub use rubric::*;
+pub use spec::*;
+pub use tape::*;

@@ -1,0 +1,76 @@
+//! A design doc's requirements as checks. Frozen before the first version is built.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Spec {
+    pub title: String,
+    /// The template to build from. `None` when a game is only tested.
+    pub template: Option<String>,
+    pub requirements: Vec<Requirement>,
+    /// Choices of look that the template knows, such as `theme: forest`.
+    pub style: BTreeMap<String, String>,
+    /// Lines that ask for nothing: story, credits, schedules, TBD.
+    pub skipped: Vec<SkippedLine>,
+    /// Stock checks that cannot apply, such as `completable` in an endless game.
+    pub not_applicable: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Requirement {
+    /// The id of its check. Unique in a spec.
+    pub id: String,
+    /// From 1.
+    pub line: u32,
+    /// The doc's own words.
+    pub text: String,
+    pub demand: Demand,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Demand {
+    /// Play decides.
+    Measure(Target),
+    /// Understood, and beyond what the template can build. Its check fails.
+    Unsupported { reason: String },
+    /// Not understood. Its check is unknown.
+    Unread,
+}
+
+/// The range that a metric must fall in. Numbers are in tiles, seconds or counts; a feature is 1 or 0.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    /// One of the names in `docs/metrics.md`.
+    pub metric: String,
+    /// What the builder aims for.
+    pub value: f64,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// How the doc wrote it, for reports.
+    pub unit: Unit,
+}
+
+impl Target {
+    pub fn accepts(&self, measured: f64) -> bool {
+        self.min.is_none_or(|min| measured >= min) && self.max.is_none_or(|max| measured <= max)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unit {
+    /// Empty for counts and features.
+    pub name: String,
+    /// Multiplies tiles or seconds into this unit: 1000 for `ms`.
+    pub scale: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SkippedLine {
+    pub line: u32,
+    pub text: String,
+    pub reason: String,
+}

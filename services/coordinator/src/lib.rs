@@ -1,0 +1,1 @@
+//! The loop, scoring and stop rules.

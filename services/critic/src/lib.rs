@@ -1,0 +1,1 @@
+//! Raises claims from telemetry and frames.

@@ -1,0 +1,1 @@
+//! Turns a design doc into a spec.

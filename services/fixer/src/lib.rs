@@ -1,0 +1,1 @@
+//! Repairs a version from confirmed findings.

@@ -1,0 +1,1 @@
+//! Clips, the reel and contact sheets.

@@ -1,0 +1,1 @@
+//! Tests claims and marks checks.

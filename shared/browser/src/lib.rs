@@ -1,0 +1,1 @@
+//! The Chromium pool, isolation and the page driver.

@@ -1,0 +1,1 @@
+//! Templates and their bounded scripts.

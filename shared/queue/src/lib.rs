@@ -1,0 +1,1 @@
+//! JetStream set-up and the one worker loop.
