@@ -1,4 +1,4 @@
-//! What the personas and probes found.
+//! What the personas, the probes and black-box play found.
 
 use std::collections::BTreeMap;
 
@@ -19,12 +19,20 @@ pub enum Persona {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PersonaPlay {
     pub persona: Persona,
+    /// Episodes that the game decided. Those in which the bot lost its way say nothing about the game.
     pub episodes: u32,
+    /// In a game with no goal, episodes that survived to the end.
     pub wins: u32,
+    /// Episodes in which the bot found no way on, or ran out of budget.
+    pub abandoned: u32,
     /// The 95% interval of the completion rate.
     pub interval: (f64, f64),
     /// Deaths by place, the hardest spot first.
     pub deaths: Vec<(Point, u32)>,
+    /// Median time to the first death, or to the end of an episode without one.
+    pub survival_seconds: f64,
+    /// Median of the furthest that an episode got from the start, in world units.
+    pub distance: f64,
     /// The highest value that each counter reached.
     pub counters: BTreeMap<String, f64>,
     /// One typical episode, to film.
@@ -45,4 +53,22 @@ pub struct Measurement {
     pub value: f64,
     /// The play that shows it.
     pub tape: Option<Tape>,
+}
+
+/// What came of playing a game by its picture alone.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Exploration {
+    pub reached_gameplay: bool,
+    /// What happened, in a sentence for the report.
+    pub verdict: String,
+    /// The input that gets past the title screen. Empty when there is none, or no way past it.
+    pub start: Tape,
+    /// What changes the game once it has started: `KeyboardEvent.code` names, `click` and `pointer`.
+    pub controls: Vec<String>,
+    /// Plays worth filming, the most varied first.
+    pub tapes: Vec<Tape>,
+    pub sightings: Vec<Sighting>,
+    /// How many different pictures were seen.
+    pub screens: u32,
+    pub ticks: u64,
 }
