@@ -13,8 +13,11 @@ pub struct Spec {
     pub requirements: Vec<Requirement>,
     /// Choices of look that the template knows, such as `theme: forest`.
     pub style: BTreeMap<String, String>,
-    /// Lines that ask for nothing: story, credits, schedules, TBD.
+    /// Lines that get no check, each with the reason: story, credits, TBD, what every kit game has.
     pub skipped: Vec<SkippedLine>,
+    /// What the reader assumed or put in another thing's place, for the user to see.
+    #[serde(default)]
+    pub assumptions: Vec<String>,
     /// Stock checks that cannot apply, such as `completable` in an endless game.
     pub not_applicable: BTreeSet<String>,
 }
@@ -38,7 +41,7 @@ pub enum Demand {
     /// Understood, and beyond what the template can build. Its check fails.
     Unsupported { reason: String },
     /// Not understood. Its check is unknown.
-    Unread,
+    Unread { reason: String },
 }
 
 /// The range that a metric must fall in. Numbers are in tiles, seconds or counts; a feature is 1 or 0.

@@ -16,7 +16,7 @@ pub fn read(doc: &str, template: Option<&str>, _game_supplied: bool) -> Result<S
         id: format!("line_{line}"),
         line,
         text: text.to_owned(),
-        demand: Demand::Unread,
+        demand: Demand::Unread { reason: "not read".into() },
     };
     let requirements =
         (1..).zip(doc.lines()).filter(|(_, text)| !text.trim().is_empty()).map(unread).collect();
