@@ -95,6 +95,14 @@ impl Task {
             Self::Fix(_) => Stage::Fixer,
         }
     }
+
+    /// A word for progress lines and logs, such as `smoke` or `solve`.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Experiment(task) => variant_name(&task.experiment),
+            other => variant_name(other),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -219,4 +227,12 @@ pub enum Reply {
     Refused(Problem),
     /// The system failed on every attempt.
     Failed(String),
+}
+
+fn variant_name(value: &impl Serialize) -> String {
+    match serde_json::to_value(value) {
+        Ok(serde_json::Value::String(name)) => name,
+        Ok(serde_json::Value::Object(fields)) => fields.keys().cloned().collect(),
+        _ => String::new(),
+    }
 }

@@ -14,7 +14,7 @@ pub struct Request {
     /// The doc's or game's path, as typed.
     pub name: String,
     pub purpose: Purpose,
-    pub doc: Option<Key<File>>,
+    pub source: Source,
     /// The first version, when the user supplies it, and its hash.
     pub game: Option<(Key<Game>, String)>,
     pub template: Option<String>,
@@ -23,6 +23,15 @@ pub struct Request {
     pub rubric: Rubric,
     /// Whether a command drives it with a broker of its own, or a fleet does.
     pub is_local: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// UTF-8 text for the designer.
+    Doc(Key<File>),
+    /// Frozen already: another run's spec, or an empty one for a game without a doc.
+    Spec { spec: Key<Spec>, title: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,9 +76,15 @@ pub struct Entry {
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Submitted(Box<Request>),
-    Replied { job: JobId, reply: Reply },
+    Replied {
+        job: JobId,
+        reply: Reply,
+    },
     Stopped,
-    Resumed,
+    /// A run may move between a command and a fleet.
+    Resumed {
+        is_local: bool,
+    },
 }
 
 /// Changes that name no version apply to the newest one.

@@ -1,1 +1,21 @@
 //! The loop, scoring and stop rules.
+//!
+//! [`decide`] is a pure function from a run and an event to changes. [`Journal`] stores each decision before
+//! anything acts on it, and [`Coordinator`] keeps the queue in step with the journals.
+//! Nothing here knows of browsers, models or genres.
+
+mod decide;
+mod journal;
+mod rank;
+mod report;
+mod run;
+mod score;
+mod service;
+#[cfg(test)]
+mod tests;
+
+pub use decide::decide;
+pub use journal::Journal;
+pub use run::{Progress, Run, Tracked, Version};
+pub use score::{check_fails, finding_fails, requirements_met};
+pub use service::Coordinator;

@@ -4,7 +4,9 @@
 //! process ends, the kernel closes the pipe, and the shell kills the group. That also reaches grandchildren,
 //! such as the browser behind a launcher script, which a parent-death signal would miss.
 
+use std::fs::Permissions;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -22,7 +24,9 @@ impl Tether {
     pub fn new(name: &str) -> io::Result<Self> {
         let leader = watcher("read -r _; kill -9 0").spawn()?;
         let group = leader.id().expect("it has not been waited for").cast_signed();
-        let scratch = tempfile::Builder::new().prefix(&format!("playproof-{name}-")).tempdir()?.keep();
+        let prefix = format!("playproof-{name}-");
+        let private = Permissions::from_mode(0o700);
+        let scratch = tempfile::Builder::new().prefix(&prefix).permissions(private).tempdir()?.keep();
         // The pause lets the group die first, so that nothing writes to the folder again.
         let janitor = watcher(r#"read -r _; sleep 0.2; rm -rf "$0""#).arg(&scratch).spawn()?;
         Ok(Self { group, scratch, _watchers: [leader, janitor] })

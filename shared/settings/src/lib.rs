@@ -1,1 +1,118 @@
-//! Settings from the file, the environment and flags.
+//! What users write for Playproof: settings, rubrics, and the reading of any text file of theirs.
+
+mod rubric;
+mod text;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use playproof_proto::Problem;
+use serde::Deserialize;
+
+pub use rubric::read_rubric;
+pub use text::read_text;
+
+const FILE: &str = "playproof.toml";
+const VARIABLE_PREFIX: &str = "PLAYPROOF_";
+
+/// Flags win over the environment, which wins over `playproof.toml` in the working folder.
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[command(next_help_heading = "Settings")]
+pub struct Settings {
+    /// Where runs are kept [default: ~/.playproof]
+    #[arg(long, global = true, env = "PLAYPROOF_HOME", value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// Use this NATS server and its workers; only submit and watch
+    #[arg(long, global = true, env = "PLAYPROOF_NATS", value_name = "URL", hide_env_values = true)]
+    pub nats: Option<String>,
+    /// The object store [default: HOME/store]
+    #[arg(long, global = true, env = "PLAYPROOF_STORE", value_name = "URL", hide_env_values = true)]
+    pub store: Option<String>,
+    /// The Chromium program [default: found on the path]
+    #[arg(long, global = true, env = "PLAYPROOF_CHROMIUM", value_name = "PATH", hide_short_help = true)]
+    pub chromium: Option<PathBuf>,
+    /// The nats-server program [default: found on the path]
+    #[arg(long, global = true, env = "PLAYPROOF_NATS_SERVER", value_name = "PATH", hide_short_help = true)]
+    pub nats_server: Option<PathBuf>,
+    /// Whether Chromium's sandbox is on [default: true, except for root]
+    #[arg(long, global = true, env = "PLAYPROOF_SANDBOX", value_name = "BOOL", hide_short_help = true,
+          value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub sandbox: Option<bool>,
+    /// Jobs of each stage at once [default: the number of cores]
+    #[arg(long, global = true, env = "PLAYPROOF_SLOTS", value_name = "N", hide_short_help = true)]
+    pub slots: Option<NonZeroUsize>,
+
+    // These are flags of the commands that use them.
+    #[arg(skip)]
+    pub model: Option<String>,
+    #[arg(skip)]
+    pub template: Option<String>,
+    #[arg(skip)]
+    pub rubric: Option<PathBuf>,
+    #[arg(skip)]
+    pub seed: Option<u32>,
+    #[arg(skip)]
+    pub rounds: Option<u32>,
+    #[arg(skip)]
+    pub plateau: Option<NonZeroU32>,
+    #[arg(skip)]
+    pub time_limit: Option<u64>,
+}
+
+impl Settings {
+    /// Fills what flags and the environment left unset from the settings file, if there is one.
+    pub fn over_file(self) -> Result<Self, Problem> {
+        let path = Path::new(FILE);
+        if !path.exists() {
+            return Ok(self);
+        }
+        let text = read_text(path, "settings file")?;
+        let file: Self = toml::from_str(&text).map_err(|error| {
+            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            Problem::new(
+                format!("{FILE}, line {line}: {}", error.message()),
+                "`playproof help run` lists the settings",
+            )
+        })?;
+        Ok(Self {
+            home: self.home.or(file.home),
+            nats: self.nats.or(file.nats),
+            store: self.store.or(file.store),
+            chromium: self.chromium.or(file.chromium),
+            nats_server: self.nats_server.or(file.nats_server),
+            sandbox: self.sandbox.or(file.sandbox),
+            slots: self.slots.or(file.slots),
+            ..file
+        })
+    }
+
+    pub fn home(&self) -> Result<PathBuf, Problem> {
+        let default = || std::env::home_dir().map(|user| user.join(".playproof"));
+        let unknown = || Problem::new("you have no home folder to keep runs in", "pass --home DIR");
+        self.home.clone().or_else(default).ok_or_else(unknown)
+    }
+
+    pub fn slots(&self) -> usize {
+        self.slots.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+/// Rejects a variable that is nearly one of `known`. Others pass, since the environment is not ours alone:
+/// Kubernetes sets `PLAYPROOF_PORT` for a service of that name.
+pub fn check_variables(known: &[String]) -> Result<(), Problem> {
+    for (name, _) in std::env::vars_os() {
+        let name = name.to_string_lossy().into_owned();
+        if !name.starts_with(VARIABLE_PREFIX) || known.contains(&name) {
+            continue;
+        }
+        if let Some(meant) =
+            known.iter().find(|known| strsim::damerau_levenshtein(known, &name.to_uppercase()) <= 1)
+        {
+            return Err(Problem::new(format!("{name} is not a setting"), format!("did you mean {meant}?")));
+        }
+    }
+    Ok(())
+}

@@ -62,6 +62,14 @@ impl Store {
         Self { objects }
     }
 
+    /// Tries the one property that every guarantee rests on.
+    pub async fn refuses_second_create(&self) -> Result<bool> {
+        let key = format!("probes/{:x}", fastrand::u128(..));
+        let outcome = (self.create(&key, "first").await?, self.create(&key, "second").await?);
+        self.delete(&key).await?;
+        Ok(outcome == (true, false))
+    }
+
     /// Returns whether this call made the object. Of any number of racing calls, one does.
     async fn create(&self, key: &str, bytes: impl Into<Bytes>) -> Result<bool> {
         match self.objects.put_opts(&Path::from(key), bytes.into().into(), PutMode::Create.into()).await {

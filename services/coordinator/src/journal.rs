@@ -1,0 +1,92 @@
+//! A run together with its journal in the store: read on, decide, append.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use playproof_proto::{Entry, Event, Request, RunId};
+use playproof_store::{Marker, Result, Store};
+
+use crate::{Run, decide};
+
+#[derive(Debug)]
+pub struct Journal {
+    store: Store,
+    run: Run,
+    length: usize,
+}
+
+impl Journal {
+    /// The id must be new. Once this returns, the run is accepted, and any coordinator will find it.
+    pub async fn create(store: &Store, id: RunId, request: Request) -> Result<Self> {
+        let run = Run::new(id, request.clone(), now());
+        let mut journal = Self { store: store.clone(), run, length: 0 };
+        journal.record(Event::Submitted(Box::new(request))).await?;
+        Ok(journal)
+    }
+
+    /// `None` when there is no such run.
+    pub async fn open(store: &Store, id: &RunId) -> Result<Option<Self>> {
+        let entries = store.entries(id, 0).await?;
+        let Some(Entry { event: Event::Submitted(request), at, .. }) = entries.first() else {
+            return Ok(None);
+        };
+        let mut run = Run::new(id.clone(), (**request).clone(), *at);
+        entries.iter().for_each(|entry| run.apply(entry));
+        Ok(Some(Self { store: store.clone(), run, length: entries.len() }))
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Applies what others have appended, and returns it.
+    pub async fn read_on(&mut self) -> Result<Vec<Entry>> {
+        let entries = self.store.entries(&self.run.id, self.length).await?;
+        entries.iter().for_each(|entry| self.run.apply(entry));
+        self.length += entries.len();
+        Ok(entries)
+    }
+
+    /// Decides on an event and stores the decision. `None` when the event changes nothing.
+    pub async fn record(&mut self, event: Event) -> Result<Option<Entry>> {
+        loop {
+            self.read_on().await?;
+            let Some(entry) = decide(&self.run, event.clone(), now()) else { return Ok(None) };
+            match event {
+                Event::Submitted(_) => self.store.mark(&self.marker(0)).await?,
+                Event::Resumed { .. } => self.store.mark(&self.marker(self.run.epoch + 1)).await?,
+                Event::Replied { .. } | Event::Stopped => {}
+            }
+            if self.store.append(&self.run.id, self.length, &entry).await? {
+                self.run.apply(&entry);
+                self.length += 1;
+                if matches!(event, Event::Resumed { .. }) || !self.run.is_running() {
+                    self.update_index().await?;
+                }
+                return Ok(Some(entry));
+            }
+        }
+    }
+
+    /// Makes the run's summary and markers agree with its journal.
+    pub async fn update_index(&mut self) -> Result<()> {
+        if !self.run.is_running() {
+            self.store.put_summary(&self.run.summary()).await?;
+            for epoch in 0..=self.run.epoch {
+                self.store.unmark(&self.marker(epoch)).await?;
+            }
+            return Ok(());
+        }
+        self.store.delete_summary(&self.run.id).await?;
+        // If the run ended just now, the summary that went was a true one.
+        self.read_on().await?;
+        if self.run.is_running() { Ok(()) } else { self.store.put_summary(&self.run.summary()).await }
+    }
+
+    fn marker(&self, epoch: u32) -> Marker {
+        Marker { run: self.run.id.clone(), epoch }
+    }
+}
+
+fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}

@@ -1,0 +1,178 @@
+//! A run's state: its journal, folded.
+
+use std::collections::BTreeMap;
+
+use playproof_proto::web::Playtest;
+use playproof_proto::{
+    Change, Entry, Event, Game, Job, JobId, Judgement, Key, Media, Output, Reply, Request, RunId, RunState,
+    Spec,
+};
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub id: RunId,
+    pub request: Request,
+    pub state: RunState,
+    /// Why it ended.
+    pub reason: String,
+    pub title: String,
+    pub spec: Option<Key<Spec>>,
+    pub versions: Vec<Version>,
+    /// Jobs that are not done.
+    pub jobs: BTreeMap<JobId, Tracked>,
+    /// How often it has been resumed.
+    pub epoch: u32,
+    pub started: u64,
+    last_entry_at: u64,
+    running_ms: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Tracked {
+    pub job: Job,
+    pub progress: Progress,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Progress {
+    Open,
+    /// It replied `Need`; these are the outputs so far.
+    Waiting(Vec<Option<Output>>),
+    Failed,
+}
+
+#[derive(Debug, Clone)]
+pub struct Version {
+    pub game: Key<Game>,
+    pub hash: String,
+    pub notes: Vec<String>,
+    pub round: u32,
+    pub playtest: Option<Key<Playtest>>,
+    pub media: Media,
+    /// Only findings, if it got no further than the smoke test.
+    pub judgement: Judgement,
+    pub is_judged: bool,
+    pub score: f64,
+    pub kept: bool,
+    pub reason: String,
+}
+
+impl Run {
+    /// The state before the first entry is applied.
+    pub fn new(id: RunId, request: Request, at: u64) -> Self {
+        Self {
+            id,
+            request,
+            state: RunState::Running,
+            reason: String::new(),
+            title: String::new(),
+            spec: None,
+            versions: Vec::new(),
+            jobs: BTreeMap::new(),
+            epoch: 0,
+            started: at,
+            last_entry_at: at,
+            running_ms: 0,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state == RunState::Running
+    }
+
+    /// The index of the best version: the last one that was kept.
+    pub fn best_index(&self) -> Option<usize> {
+        self.versions.iter().rposition(|version| version.kept)
+    }
+
+    pub fn best(&self) -> Option<&Version> {
+        self.best_index().map(|index| &self.versions[index])
+    }
+
+    pub fn open_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.jobs.values().filter(|tracked| tracked.progress == Progress::Open).map(|tracked| &tracked.job)
+    }
+
+    pub fn running_seconds(&self) -> f64 {
+        self.running_ms as f64 / 1000.0
+    }
+
+    pub fn apply(&mut self, entry: &Entry) {
+        // The gap before a resume is time in which nothing ran.
+        if !matches!(entry.event, Event::Resumed { .. }) {
+            self.running_ms += entry.at.saturating_sub(self.last_entry_at);
+        }
+        self.last_entry_at = entry.at;
+        match &entry.event {
+            Event::Submitted(_) | Event::Stopped => {}
+            Event::Replied { job, reply } => self.apply_reply(job, reply),
+            Event::Resumed { is_local } => {
+                self.request.is_local = *is_local;
+                self.epoch += 1;
+                self.state = RunState::Running;
+                self.reason.clear();
+            }
+        }
+        entry.changes.iter().cloned().for_each(|change| self.apply_change(change));
+    }
+
+    fn apply_reply(&mut self, id: &JobId, reply: &Reply) {
+        let Some(Tracked { job, .. }) = self.jobs.remove(id) else { return };
+        let progress = match reply {
+            Reply::Done(output) => return self.answer_parent(&job, output),
+            Reply::Need(tasks) => Progress::Waiting(vec![None; tasks.len()]),
+            Reply::Refused(_) | Reply::Failed(_) => Progress::Failed,
+        };
+        self.jobs.insert(id.clone(), Tracked { job, progress });
+    }
+
+    fn answer_parent(&mut self, job: &Job, output: &Output) {
+        if let Some((parent, index)) = &job.parent
+            && let Some(Tracked { progress: Progress::Waiting(outputs), .. }) = self.jobs.get_mut(parent)
+        {
+            outputs[*index] = Some(output.clone());
+        }
+    }
+
+    pub(crate) fn apply_change(&mut self, change: Change) {
+        match change {
+            Change::Opened(job) => {
+                self.jobs.insert(job.id.clone(), Tracked { job: *job, progress: Progress::Open });
+            }
+            Change::Replaced(job) => {
+                self.jobs.remove(&job);
+            }
+            Change::SpecFrozen { spec, title } => (self.spec, self.title) = (Some(spec), title),
+            Change::VersionAdded { game, hash, notes, round } => self.versions.push(Version {
+                game,
+                hash,
+                notes,
+                round,
+                playtest: None,
+                media: Media::default(),
+                judgement: Judgement::default(),
+                is_judged: false,
+                score: 0.0,
+                kept: false,
+                reason: String::new(),
+            }),
+            Change::VersionBroken(findings) => {
+                let version = self.newest_mut();
+                version.judgement.findings = findings;
+                version.reason = "it failed the smoke test".to_owned();
+            }
+            Change::VersionPlayed(playtest) => self.newest_mut().playtest = Some(playtest),
+            Change::VersionFilmed(media) => self.newest_mut().media = media,
+            Change::VersionJudged { judgement, score, kept, reason } => {
+                let version = self.newest_mut();
+                (version.judgement, version.is_judged) = (judgement, true);
+                (version.score, version.kept, version.reason) = (score, kept, reason);
+            }
+            Change::Ended { state, reason } => (self.state, self.reason) = (state, reason),
+        }
+    }
+
+    fn newest_mut(&mut self) -> &mut Version {
+        self.versions.last_mut().expect("a version is added before anything is said of it")
+    }
+}

@@ -1,0 +1,95 @@
+//! The commit rules that every stage shares: blobs, result, confirmed notice, ack.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use playproof_proto::{Job, Reply, Stage};
+use playproof_store::{Blobs, Store, StoreError};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+use tracing::{Instrument, debug, info_span};
+
+use crate::{Notice, Order, Queue, Role};
+
+/// An error on this attempt or a later one is recorded as the job's failure.
+const LAST_TRY: u32 = 3;
+/// A job begun this often without a result is taken to kill its workers.
+const LAST_START: u32 = 5;
+const DEADLINE: Duration = Duration::from_secs(15 * 60);
+/// How long a job may go on after shutdown begins; Kubernetes allows 30 s by default.
+const DRAIN: Duration = Duration::from_secs(20);
+
+impl Queue {
+    /// Runs a stage's jobs until `shutdown`. An error from `work` means that the system failed, and is retried.
+    pub async fn serve<F>(
+        &self,
+        stage: Stage,
+        slots: usize,
+        store: &Store,
+        shutdown: &CancellationToken,
+        work: impl Fn(Job, Blobs) -> F,
+    ) where
+        F: Future<Output = Result<Reply>> + Send + 'static,
+    {
+        let work = &work;
+        let handle = |Order { job, epoch }| async move {
+            let run_has_ended = store.has_summary(&job.run).await?;
+            if run_has_ended {
+                return Ok(());
+            }
+            if store.result(&job.run, &job.id).await?.is_none() {
+                let span = info_span!("job", %stage, run = %job.run, job = %job.id);
+                let reply = attempt(&job, epoch, store, shutdown, work).instrument(span).await?;
+                store.commit(&job, &reply).await?;
+            }
+            self.notify(&Notice { run: job.run, job: Some(job.id) }).await
+        };
+        self.consume(Role::Worker(stage), slots, shutdown, handle).await;
+    }
+}
+
+async fn attempt<F>(
+    job: &Job,
+    epoch: u32,
+    store: &Store,
+    shutdown: &CancellationToken,
+    work: impl Fn(Job, Blobs) -> F,
+) -> Result<Reply>
+where
+    F: Future<Output = Result<Reply>> + Send + 'static,
+{
+    let attempt = store.begin_attempt(job, epoch).await?;
+    if attempt.number > LAST_START {
+        return Ok(Reply::Failed(format!("its worker died or went silent {LAST_START} times")));
+    }
+    debug!(attempt = attempt.number, task = job.task.label(), "began");
+    // In a task of its own, a panic is an error like any other.
+    let task =
+        AbortOnDropHandle::new(tokio::spawn(work(job.clone(), store.blobs(&job.run)).in_current_span()));
+    let drained = async {
+        shutdown.cancelled().await;
+        sleep(DRAIN).await;
+    };
+    let outcome = tokio::select! {
+        finished = timeout(DEADLINE, task) => match finished {
+            Ok(joined) => joined.unwrap_or_else(|panic| Err(panic.into())),
+            Err(_) => Err(anyhow!("it ran for more than {} minutes", DEADLINE.as_secs() / 60)),
+        },
+        () = drained => Err(anyhow!("the worker is shutting down")),
+    };
+    debug!("ended");
+    match outcome {
+        Ok(reply) => Ok(reply),
+        Err(error) if shutdown.is_cancelled() || is_store_outage(&error) => {
+            store.forgive(&attempt).await?;
+            Err(error)
+        }
+        Err(error) if attempt.number >= LAST_TRY => Ok(Reply::Failed(format!("{error:#}"))),
+        Err(error) => Err(error),
+    }
+}
+
+fn is_store_outage(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| matches!(cause.downcast_ref(), Some(StoreError::Unavailable(_))))
+}
