@@ -24,7 +24,7 @@ function paintSky(palette) {
   }
   if (above === "stars") return brush.picture;
 
-  const [x, y, size] = palette.time === "dusk" ? [226, 68, 20] : [246, 42, 12];
+  const [x, y, size] = palette.time === "dusk" ? [226, 58, 20] : [262, 34, 11];
   brush.use(`${palette.orb}1c`).oval(x, y, size + 20).oval(x, y, size + 11).oval(x, y, size + 4).use(palette.orb).oval(x, y, size);
   if (palette.time === "night") brush.use("#bcc8ea").oval(x - 4, y - 3, 3).oval(x + 5, y + 4, 2).oval(x - 2, y + 7, 2, 1);
   return brush.picture;
@@ -84,7 +84,7 @@ class Backdrop {
     pen.drawImage(this.sky, 0, 0);
     this.clouds.forEach((cloud, index) => {
       const x = wrapped(index * 215 - across * 0.04 - clock * (0.05 + index * 0.015), SCREEN_W + 200) - 150;
-      pen.drawImage(cloud, Math.round(x), Math.round(wrapped(70 + ((index * 47) % 110) + up * 0.08, SCREEN_H + 40) - 40));
+      pen.drawImage(cloud, Math.round(x), Math.round(wrapped(84 + ((index * 67) % 110) + up * 0.08, SCREEN_H + 40) - 40));
     });
     // The strips' spare height is used up ever more slowly, so that a climb of any length has scenery.
     const spare = STRIP_H * PIXEL - SCREEN_H;

@@ -4,13 +4,13 @@
 const CHASER_LOOKS = {
   lava: { crest: "#fff0a0", rim: "#ffa028", body: "#e8481c", lump: 0 },
   water: { crest: "#ffffff", rim: "#6cd4ff", body: "#2468d8", lump: 0 },
-  shadow: { crest: "#f078ff", rim: "#6c28a8", body: "#1c0c30", lump: 6 },
-  avalanche: { crest: "#7c94c8", rim: "#ffffff", body: "#d4e4fa", lump: 9 },
+  shadow: { crest: "#f078ff", rim: "#6c28a8", body: "#1c0c30", lump: 8 },
+  avalanche: { crest: "#7c94c8", rim: "#ffffff", body: "#c0d4f2", lump: 11 },
   boulder: { crest: INK, rim: "#c0a890", body: "#74605c", lump: 15 },
 };
 /** The front repeats at this length, and is this deep, in art pixels. */
 const FRONT_W = 96;
-const FRONT_H = 44;
+const FRONT_H = 116;
 const FRONT_FRAMES = 6;
 
 /** @param {string} name @param {number} frame */
@@ -24,20 +24,28 @@ function paintFront(name, frame) {
       const y = Math.round(4 + Math.sin(turn * 3 + phase) * 2 + Math.sin(turn * 2 - phase) * 1.5);
       brush.use(crest).box(x, y, 2, 2).use(rim).box(x, y + 2, 2, 4).use(blend(rim, body, 0.6)).box(x, y + 6, 2, 6).use(body).box(x, y + 12, 2, FRONT_H);
     }
-    for (let bubble = 0; bubble < 8; bubble++) brush.use(rim).oval(6 + bubble * 12, 40 - wrapped(frame * 4 + scatter(bubble, 1) * 24, 24), 1 + (bubble % 2));
+    for (let bubble = 0; bubble < 24; bubble++) {
+      const y = 16 + (bubble % 4) * 24 + wrapped(scatter(bubble, 1) * 24 - frame * 4, 24);
+      brush.use(blend(rim, body, y / FRONT_H)).oval(3 + scatter(bubble, 2) * (FRONT_W - 6), y, 1 + (bubble % 3));
+    }
     return brush.picture;
   }
 
   brush.use(body).box(0, lump + 2, FRONT_W, FRONT_H);
   const count = Math.round(FRONT_W / (lump * 1.9));
-  for (let piece = -1; piece <= count; piece++) {
-    const turn = phase + wrapped(piece, count) * 2.4;
-    const [x, y] = [(piece * FRONT_W) / count, lump + 3 + Math.sin(turn) * 2];
-    brush.use(crest).oval(x, y, lump + 1).use(rim).oval(x, y, lump).use(blend(rim, body, 0.6)).oval(x + 1, y + lump * 0.2, lump * 0.8);
-    brush.use(body);
-    for (const spoke of [0, 2.5]) brush.oval(x + Math.cos(turn + spoke) * lump * 0.5, y + Math.sin(turn + spoke) * lump * 0.5, lump * 0.2);
+  // Ranks of rolling pieces, which fade into the mass behind.
+  for (let rank = 2; rank >= 0; rank--) {
+    const [edge, light, dark] = [crest, rim, blend(rim, body, 0.6)].map((color) => blend(color, body, rank * 0.38));
+    for (let piece = -1; piece <= count; piece++) {
+      const home = wrapped(piece, count);
+      const turn = phase + home * 2.4 + rank;
+      const size = lump * (0.85 + scatter(home, rank) * 0.35);
+      const [x, y] = [((piece + (rank % 2) / 2) * FRONT_W) / count, size + 3 + rank * lump * 1.8 + Math.sin(turn) * 2];
+      brush.use(edge).oval(x, y, size + 1).use(light).oval(x, y, size).use(dark).oval(x + 1, y + size * 0.2, size * 0.8).use(body);
+      for (const spoke of [0, 2.5]) brush.oval(x + Math.cos(turn + spoke) * size * 0.5, y + Math.sin(turn + spoke) * size * 0.5, size * 0.2);
+    }
   }
-  if (name === "shadow" && frame > 0) brush.use(GOLD).box(20, 26, 4, 2).box(27, 26, 4, 2).box(66, 36, 4, 2).box(73, 36, 4, 2);
+  if (name === "shadow") brush.use(GOLD).box(20, 42, 3, 3).box(26, 42, 3, 3).box(66, 58, 3, 3).box(72, 58, 3, 3);
   return brush.picture;
 }
 

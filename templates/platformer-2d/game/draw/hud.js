@@ -74,10 +74,10 @@ class Hud {
     const isFirst = state.level === 0;
     if (age < TITLE_TICKS) {
       const shown = Math.min(1, (TITLE_TICKS - age) / FADE_TICKS);
-      const y = 76 - (1 - shown) ** 2 * 30;
+      const y = 62 - (1 - shown) ** 2 * 30;
       pen.globalAlpha = shown;
       drawCentered(pen, headingText(isFirst ? this.game.title : level.name), SCREEN_W / 2, y);
-      if (isFirst && levels.length > 1) drawCentered(pen, plainText(level.name), SCREEN_W / 2, y + 40);
+      if (isFirst && levels.length > 1) drawCentered(pen, plainText(level.name), SCREEN_W / 2, y + 32);
     }
     if (isFirst && age < HINT_TICKS && !this.input.isTouched) {
       pen.globalAlpha = Math.min(1, (HINT_TICKS - age) / FADE_TICKS);
@@ -125,7 +125,7 @@ class Hud {
 
 /** @param {Pen} pen @param {string} heading @param {string[][]} rows @param {string} footer @param {number} shown From 0 to 1. */
 function drawPanel(pen, heading, rows, footer, shown) {
-  const [w, h] = [Math.max(290, plainText(footer).width + 40), 112 + rows.length * 20];
+  const [w, h] = [Math.max(headingText(heading).width, plainText(footer).width, 240) + 44, 104 + rows.length * 20];
   const [left, top] = [(SCREEN_W - w) / 2, Math.round((SCREEN_H - h) / 2 - 24 - (1 - shown) ** 2 * 60)];
   pen.globalAlpha = shown;
   for (const [color, inset] of /** @type {const} */ ([[INK, 0], [GOLD, 2], ["#2c2148", 4]])) {
@@ -133,10 +133,10 @@ function drawPanel(pen, heading, rows, footer, shown) {
     pen.fillRect(left + inset, top + inset + 2, w - 2 * inset, h - 2 * inset - 4);
     pen.fillRect(left + inset + 2, top + inset, w - 2 * inset - 4, h - 2 * inset);
   }
-  drawCentered(pen, headingText(heading), SCREEN_W / 2, top + 42);
+  drawCentered(pen, headingText(heading), SCREEN_W / 2, top + 36);
   rows.forEach(([name, value], index) => {
-    pen.drawImage(plainText(name), SCREEN_W / 2 - 90, top + 74 + index * 20);
-    pen.drawImage(goldText(value), SCREEN_W / 2 + 90 - goldText(value).width, top + 74 + index * 20);
+    pen.drawImage(plainText(name), SCREEN_W / 2 - 90, top + 66 + index * 20);
+    pen.drawImage(goldText(value), SCREEN_W / 2 + 90 - goldText(value).width, top + 66 + index * 20);
   });
   drawCentered(pen, plainText(footer), SCREEN_W / 2, top + h - 20);
   pen.globalAlpha = 1;

@@ -93,7 +93,7 @@ function paintBuilding(brush, tones, x, y, w, gap) {
 /** @type {Record<string, Painter>} */
 const SCENERY = {
   mountains(brush, tones, y) {
-    brush.along(5, (x) => paintSummit(brush, tones, { x, y: y + 20, half: brush.roll(66, 90), height: brush.roll(28, 46) * 2, crown: tones.bright, cut: 0 }));
+    brush.along(5, (x) => paintSummit(brush, tones, { x, y: y + 20, half: brush.roll(66, 90), height: brush.roll(24, 39) * 2, crown: tones.bright, cut: 0 }));
     brush.ground(tones, y + 10, 5);
   },
   volcanoes(brush, tones, y) {

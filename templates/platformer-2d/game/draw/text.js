@@ -50,7 +50,7 @@ function paintSystemText(text, color, size) {
 
 const plainText = lazily((/** @type {string} */ text) => paintText(text, PAPER, 1));
 const goldText = lazily((/** @type {string} */ text) => paintText(text, GOLD, 1));
-const headingText = lazily((/** @type {string} */ text) => paintText(text, GOLD, 4));
+const headingText = lazily((/** @type {string} */ text) => paintText(text, GOLD, 3));
 
 /** Draws text that keeps changing, letter by letter so that the cache stays small. Returns where it ends.
  * @param {Pen} pen @param {string} text @param {number} x @param {number} y */
