@@ -5,8 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::web::Point;
-use crate::{File, Key, Tape};
+use crate::web::{Point, Sighting};
+use crate::{File, Key, Tape, content_hash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +44,16 @@ impl FindingKind {
             }
             Nondeterministic | TrivialWin | TooHard | Other => Severity::Low,
         }
+    }
+
+    /// Whether the subject of such a finding is a region of the world.
+    pub fn is_about_a_place(self) -> bool {
+        matches!(self, Self::Softlock | Self::OutOfBounds | Self::InsideSolid | Self::DeathLoop)
+    }
+
+    /// The id of the finding of this kind about `subject`.
+    pub fn id(self, subject: &str) -> String {
+        format!("{self}-{}", &content_hash(subject.as_bytes())[..8])
     }
 }
 
@@ -89,6 +99,21 @@ pub struct Claim {
     pub test: Test,
 }
 
+impl Claim {
+    /// `tape` holds the sighting's tape.
+    pub fn of(sighting: &Sighting, tape: Key<Tape>) -> Self {
+        Self {
+            kind: sighting.kind,
+            subject: sighting.subject.clone(),
+            summary: sighting.summary.clone(),
+            tape: Some(tape),
+            ticks: (0, sighting.tape.ticks),
+            place: sighting.place,
+            test: Test::BuiltIn,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {
@@ -122,6 +147,24 @@ pub struct Finding {
 }
 
 impl Finding {
+    pub fn new(claim: Claim, verdict: Verdict, evidence: String) -> Self {
+        Self {
+            id: claim.kind.id(&claim.subject),
+            kind: claim.kind,
+            subject: claim.subject,
+            verdict,
+            severity: claim.kind.severity(),
+            summary: claim.summary,
+            evidence,
+            test: claim.test,
+            tick: claim.tape.is_some().then_some(claim.ticks.1),
+            tape: claim.tape,
+            place: claim.place,
+            clip: None,
+            on_new_ground: false,
+        }
+    }
+
     pub fn is_confirmed(&self) -> bool {
         self.verdict == Verdict::Confirmed
     }
