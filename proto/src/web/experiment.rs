@@ -7,7 +7,7 @@ use super::{
     ContractLevel, Controls, Exploration, Observation, Persona, PersonaPlay, Playback, Point, Probes, Search,
     Sighting,
 };
-use crate::{FindingKind, Footage, Key, Tape};
+use crate::{ExperimentTask, FindingKind, Footage, Key, PlayTask, Tape, Task};
 
 /// `start` is the input that gets past the title screen.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -154,4 +154,12 @@ pub struct Tested {
     pub frame_cost: Option<f64>,
     pub limits: Vec<String>,
     pub ticks: u64,
+}
+
+impl PlayTask {
+    /// The tasks that run these experiments on this game.
+    pub fn tasks(&self, experiments: Vec<Experiment>) -> Vec<Task> {
+        let task = |experiment| ExperimentTask { game: self.game.clone(), seed: self.seed, experiment };
+        experiments.into_iter().map(task).map(Task::Experiment).collect()
+    }
 }

@@ -1,13 +1,103 @@
-//! The verifier: runs each claim's test and marks the checks.
+//! The verifier: runs each claim's test, and marks the checks. It takes no critic's word for anything.
+//!
+//! A version with nothing against it is judged at once. Otherwise there are up to three needs: trials and
+//! replays, then film of the confirmed findings, then its editing.
+
+mod case;
+mod causes;
+mod checks;
+mod docket;
+mod expression;
+mod findings;
+mod hearing;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, bail};
-use playproof_proto::{Output, Reply, VerifyTask};
+use playproof_proto::web::{Experiment, Recording};
+use playproof_proto::{
+    EditTask, Finding, FindingKind, Judgement, Output, Reply, TICKS_PER_SECOND, Task, VerifyTask,
+};
 use playproof_store::Blobs;
 
-pub async fn verify(_: &VerifyTask, _: &[Vec<Output>], _: &Blobs) -> Result<Reply> {
-    bail!("the verifier is not written yet")
+use crate::case::Case;
+use crate::docket::Inquiry;
+pub use crate::expression::check_expression;
+use crate::findings::Findings;
+use crate::hearing::{Agenda, recording};
+
+const MAX_CLIPS: usize = 12;
+const CLIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
+
+pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Reply> {
+    let mut answers = answers.iter();
+    // `None` while the outputs are still to come. An empty need is never sent.
+    let mut outputs_of =
+        |tasks: &[Task]| if tasks.is_empty() { Some(&[][..]) } else { answers.next().map(Vec::as_slice) };
+
+    let case = load(task, blobs).await?;
+    let showcase = blobs.put(&case.playtest.showcase).await?;
+    let whole = (0, case.playtest.showcase.ticks);
+    let charges = docket::gather(task, &case, blobs).await?;
+    let inquiries: Vec<_> = charges.iter().map(|charge| charge.inquiry(&case, &showcase)).collect();
+    let mut agenda = Agenda::default();
+    for check in task.rubric.checks.iter().filter(|_| case.playtest.booted) {
+        agenda.add(&Inquiry::Expression { cel: check.cel.clone(), tape: showcase.clone(), ticks: whole });
+    }
+    inquiries.iter().for_each(|inquiry| agenda.add(inquiry));
+    let tests = task.play.tasks(agenda.experiments());
+    let Some(outputs) = outputs_of(&tests) else { return Ok(Reply::Need(tests)) };
+
+    let hearing = agenda.hear(outputs, blobs).await?;
+    let mut heard = Vec::new();
+    for (charge, inquiry) in charges.into_iter().zip(inquiries) {
+        heard.push(hearing.rule(&case, charge, inquiry, blobs).await?);
+    }
+    let mut findings = Findings::new(&case, &heard);
+    let films = task.play.tasks(findings.listed.iter().filter_map(film).take(MAX_CLIPS).collect());
+    let Some(outputs) = outputs_of(&films) else { return Ok(Reply::Need(films)) };
+
+    let mut footage = Vec::new();
+    for output in outputs {
+        if let Recording::Footage(filmed) = recording(Some(output), blobs).await? {
+            footage.push(filmed);
+        }
+    }
+    let edit = Vec::from_iter((!footage.is_empty()).then_some(Task::Edit(EditTask { title: None, footage })));
+    let Some(outputs) = outputs_of(&edit) else { return Ok(Reply::Need(edit)) };
+    for output in outputs {
+        let Output::Media(media) = output else { bail!("the media stage answered with something else") };
+        for finding in &mut findings.listed {
+            finding.clip =
+                media.clips.iter().find(|clip| clip.label == finding.id).map(|clip| clip.video.clone());
+        }
+    }
+
+    let mut checks = checks::mark_all(&case, &findings);
+    let value = |cel| hearing.value(&case, cel, &showcase, whole);
+    checks.extend(task.rubric.checks.iter().map(|check| checks::custom(check, value(&check.cel))));
+    let Findings { listed, fixed, .. } = findings;
+    Ok(Reply::Done(Output::Judged(Judgement {
+        checks,
+        findings: listed,
+        fixed,
+        play: case.playtest.summary,
+    })))
 }
 
-pub fn check_expression(_: &str) -> Result<(), String> {
-    Err("the verifier is not written yet".into())
+async fn load(task: &VerifyTask, blobs: &Blobs) -> Result<Case> {
+    let best = match task.best.as_ref().and_then(|best| best.playtest.as_ref()) {
+        Some(key) => Some(blobs.get(key).await?),
+        None => None,
+    };
+    Ok(Case { spec: blobs.get(&task.play.spec).await?, playtest: blobs.get(&task.playtest).await?, best })
+}
+
+/// The last seconds before the fault shows.
+fn film(finding: &Finding) -> Option<Experiment> {
+    let tape = finding.tape.clone().filter(|_| finding.is_confirmed())?;
+    // Filming the tick that hangs would only wait for the watchdog again.
+    let last = finding.tick?.saturating_sub((finding.kind == FindingKind::Hang).into());
+    let ticks = (last.saturating_sub(CLIP_TICKS), last);
+    (last > 0).then(|| Experiment::Film { tape, ticks, label: finding.id.clone() })
 }
