@@ -69,14 +69,10 @@ class Backdrop {
     this.sky = paintSky(palette);
     this.clouds = palette.theme.above === "open" ? [0, 1, 2, 3].map((index) => paintCloud(palette, salt + index)) : [];
     this.layers = LAYER_DEPTHS.map((_, index) => paintLayer(palette, index, salt));
-    const abyss = new Brush(SCREEN_W / PIXEL, 36).use(`${blend(palette.land, INK, 0.75)}26`);
+    const abyss = new Brush(SCREEN_W / PIXEL, 36).use(`${blend(palette.land, INK, 0.7)}20`);
     for (let y = 0; y < 36; y += 4) abyss.box(0, y, SCREEN_W / PIXEL, 36);
+    /** Darkens the bottom of the screen, so that a pit looks like one. */
     this.abyss = abyss.picture;
-  }
-
-  /** Darkens the bottom of the level, so that a pit looks like one. @param {Pen} pen @param {number} floor */
-  drawAbyss(pen, floor) {
-    pen.drawImage(this.abyss, 0, floor - this.abyss.height);
   }
 
   /** @param {Pen} pen @param {number} across @param {number} up The camera's travel in pixels. @param {number} clock */
@@ -97,6 +93,7 @@ class Backdrop {
         pen.drawImage(picture, 0, from, width, height, x, y + from, width, height);
       }
     });
+    pen.drawImage(this.abyss, 0, SCREEN_H - this.abyss.height);
   }
 
   /** @param {Pen} pen @param {number} across @param {number} up @param {number} clock */

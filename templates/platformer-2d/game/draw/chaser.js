@@ -45,7 +45,6 @@ function paintFront(name, frame) {
       for (const spoke of [0, 2.5]) brush.oval(x + Math.cos(turn + spoke) * size * 0.5, y + Math.sin(turn + spoke) * size * 0.5, size * 0.2);
     }
   }
-  if (name === "shadow") brush.use(GOLD).box(20, 42, 3, 3).box(26, 42, 3, 3).box(66, 58, 3, 3).box(72, 58, 3, 3);
   return brush.picture;
 }
 

@@ -125,7 +125,6 @@ class View {
     const { camera, terrain, props } = this.scene;
     const [across, up] = [camera.x * TILE_PX, (camera.y - camera.startY) * TILE_PX];
     backdrop.draw(pen, across, up, clock);
-    backdrop.drawAbyss(pen, camera.floor);
     terrain.draw(pen, camera);
     props.draw(pen, camera, state, clock);
     this.hero.draw(pen, camera, state, clock);
