@@ -57,7 +57,10 @@ class Input {
     for (const type of ["keydown", "pointerup"]) addEventListener(type, (event) => event.isTrusted && on.gesture());
   }
 
-  /** The first key that gives a command, or "". @param {Command} command */
+  /**
+   * The first key that gives a command, or "".
+   * @param {Command} command
+   */
   keyFor(command) {
     const isFree = (/** @type {string} */ code) => !this.bindings.some(([, codes]) => codes.includes(code));
     return Object.keys(COMMAND_KEYS).find((code) => COMMAND_KEYS[code] === command && isFree(code)) ?? "";
@@ -87,10 +90,15 @@ class Input {
     this.slide(event);
   }
 
-  /** A finger works the nearest button, however far away, since thumbs drift. @param {PointerEvent} event */
+  /**
+   * A finger works the nearest button, however far away, since thumbs drift.
+   * @param {PointerEvent} event
+   */
   slide(event) {
     const { x } = this.placeOf(event);
-    const { control } = this.buttons.reduce((nearest, button) => (Math.abs(button.x - x) < Math.abs(nearest.x - x) ? button : nearest));
+    const { control } = this.buttons.reduce((nearest, button) =>
+      Math.abs(button.x - x) < Math.abs(nearest.x - x) ? button : nearest,
+    );
     if (this.fingers.get(event.pointerId) !== control) this.tapped.add(control);
     this.fingers.set(event.pointerId, control);
   }
@@ -106,7 +114,9 @@ class Input {
     if (!this.hasPad) return;
     const pads = navigator.getGamepads().filter((pad) => pad !== null);
     const before = this.padButtons;
-    this.padButtons = new Set(pads.flatMap((pad) => pad.buttons.flatMap(({ pressed }, button) => (pressed ? [button] : []))));
+    this.padButtons = new Set(
+      pads.flatMap((pad) => pad.buttons.flatMap(({ pressed }, button) => (pressed ? [button] : []))),
+    );
     this.stick = Math.sign(pads.map((pad) => pad.axes[0]).find((tilt) => Math.abs(tilt) > STICK_DEAD_ZONE) ?? 0);
     if (this.padButtons.size > before.size) this.on.gesture();
     for (const [button, command] of PAD_COMMANDS) {

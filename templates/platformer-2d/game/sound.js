@@ -36,7 +36,10 @@ const DORIAN = [0, 2, 3, 5, 7, 9, 10];
 const MINOR = [0, 2, 3, 5, 7, 8, 10];
 const PHRYGIAN = [0, 1, 4, 5, 7, 8, 10];
 
-/** Key note, scale, beats a minute and the lead's voice. @type {Record<string, [number, number[], number, OscillatorType]>} */
+/**
+ * Key note, scale, beats a minute and the lead's voice.
+ * @type {Record<string, [number, number[], number, OscillatorType]>}
+ */
 const TUNES = {
   forest: [62, DORIAN, 104, "triangle"], meadow: [60, MAJOR, 124, "triangle"], cave: [57, MINOR, 84, "sine"],
   desert: [62, PHRYGIAN, 104, "triangle"], snow: [65, LYDIAN, 92, "sine"], volcano: [57, PHRYGIAN, 138, "square"],
@@ -82,7 +85,9 @@ class Sound {
   keepPlaying() {
     if (!this.device) return;
     const now = this.device.audio.currentTime;
-    for (this.due = Math.max(this.due, now); this.due < now + MUSIC_LEAD; this.due += this.tune.eighth) this.playBeat(this.beat++, this.due);
+    for (this.due = Math.max(this.due, now); this.due < now + MUSIC_LEAD; this.due += this.tune.eighth) {
+      this.playBeat(this.beat++, this.due);
+    }
   }
 
   /** @param {number} beat @param {number} time */
@@ -91,7 +96,12 @@ class Sound {
     const [bar, step] = [Math.floor(beat / 8), beat % 8];
     const chord = CHORDS[bar % CHORDS.length];
     const note = (/** @type {number} */ degree) => key + scale[degree % 7] + 12 * Math.floor(degree / 7);
-    if (step % 3 === 0) this.voice({ wave: "triangle", notes: [note(chord + (step === 6 ? 4 : 0)) - 24], length: eighth * 2.6, volume: 0.2 }, time);
+    if (step % 3 === 0) {
+      this.voice(
+        { wave: "triangle", notes: [note(chord + (step === 6 ? 4 : 0)) - 24], length: eighth * 2.6, volume: 0.2 },
+        time,
+      );
+    }
     if (step % 2 === 1) this.voice({ wave: "noise", notes: [120], length: 0.04, volume: 0.04 }, time);
 
     // A two-bar motif repeats over the changing chords, and gives way to another every eight bars.
@@ -111,13 +121,20 @@ class Sound {
     const { audio, output, noise } = this.device;
     notes.forEach((note, index) => {
       const start = Math.max(time, audio.currentTime) + index * gap;
-      const source = wave === "noise" ? new AudioBufferSourceNode(audio, { buffer: noise }) : new OscillatorNode(audio, { type: wave });
+      const source =
+        wave === "noise"
+          ? new AudioBufferSourceNode(audio, { buffer: noise })
+          : new OscillatorNode(audio, { type: wave });
       // Noise takes its pitch from a filter.
-      const pitched = source instanceof OscillatorNode ? source : source.connect(new BiquadFilterNode(audio, { type: "bandpass" }));
+      const pitched =
+        source instanceof OscillatorNode ? source : source.connect(new BiquadFilterNode(audio, { type: "bandpass" }));
       const { frequency } = /** @type {OscillatorNode | BiquadFilterNode} */ (pitched);
       frequency.setValueAtTime(hertzOf(note), start).exponentialRampToValueAtTime(hertzOf(note + bend), start + length);
       const envelope = new GainNode(audio, { gain: 0 });
-      envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(volume, start + 0.006).exponentialRampToValueAtTime(volume / 60, start + length);
+      envelope.gain
+        .setValueAtTime(0, start)
+        .linearRampToValueAtTime(volume, start + 0.006)
+        .exponentialRampToValueAtTime(volume / 60, start + length);
       pitched.connect(envelope).connect(output);
       source.start(start);
       source.stop(start + length);
@@ -135,6 +152,9 @@ function openAudio() {
   const output = new GainNode(audio, { gain: 0.6 });
   output.connect(audio.destination);
   const noise = audio.createBuffer(1, audio.sampleRate / 2, audio.sampleRate);
-  noise.copyToChannel(Float32Array.from({ length: noise.length }, (_, index) => scatter(index, 0) * 2 - 1), 0);
+  noise.copyToChannel(
+    Float32Array.from({ length: noise.length }, (_, index) => scatter(index, 0) * 2 - 1),
+    0,
+  );
   return { audio, output, noise };
 }

@@ -6,13 +6,16 @@ const LAYER_DEPTHS = [
   { pace: 0.2, haze: 0.46, line: 156 },
   { pace: 0.42, haze: 0.14, line: 172 },
 ];
+const SCENERY = { ...LANDSCAPES, ...LANDMARKS };
 const MOTE_COUNT = 22;
 
 /** @param {Palette} palette */
 function paintSky(palette) {
   const [w, h, bands] = [SCREEN_W / PIXEL, SCREEN_H / PIXEL, 20];
   const brush = new Brush(w, h);
-  for (let band = 0; band < bands; band++) brush.use(blend(palette.zenith, palette.horizon, band / (bands - 1))).box(0, band * 6, w, band < bands - 1 ? 6 : h);
+  for (let band = 0; band < bands; band++) {
+    brush.use(blend(palette.zenith, palette.horizon, band / (bands - 1))).box(0, band * 6, w, band < bands - 1 ? 6 : h);
+  }
   const { above } = palette.theme;
   if (above === "closed") return brush.picture;
 
@@ -20,21 +23,33 @@ function paintSky(palette) {
   for (let star = 0; star < stars; star++) {
     const [x, y] = [Math.floor(scatter(star, 1) * w), Math.floor(scatter(star, 2) * stars * 1.3)];
     brush.use(star % 3 ? "#ffffff60" : "#ffffffd0").box(x, y, 1, 1);
-    if (star % 13 === 0) brush.use("#ffffff50").box(x - 1, y, 3, 1).box(x, y - 1, 1, 3);
+    if (star % 13 === 0) {
+      brush.use("#ffffff50").box(x - 1, y, 3, 1).box(x, y - 1, 1, 3);
+    }
   }
   if (above === "stars") return brush.picture;
 
   const [x, y, size] = palette.time === "dusk" ? [226, 58, 20] : [262, 34, 11];
-  brush.use(`${palette.orb}1c`).oval(x, y, size + 20).oval(x, y, size + 11).oval(x, y, size + 4).use(palette.orb).oval(x, y, size);
-  if (palette.time === "night") brush.use("#bcc8ea").oval(x - 4, y - 3, 3).oval(x + 5, y + 4, 2).oval(x - 2, y + 7, 2, 1);
+  brush.use(`${palette.orb}1c`).oval(x, y, size + 20).oval(x, y, size + 11).oval(x, y, size + 4);
+  brush.use(palette.orb).oval(x, y, size);
+  if (palette.time === "night") {
+    brush.use("#bcc8ea").oval(x - 4, y - 3, 3).oval(x + 5, y + 4, 2).oval(x - 2, y + 7, 2, 1);
+  }
   return brush.picture;
 }
 
 /** @param {Palette} palette @param {number} index */
 function paintCloud(palette, index) {
   const brush = new Brush(64, 18);
-  const light = blend(palette.horizon, palette.orb, palette.time === "night" ? 0.08 : palette.time === "dusk" ? 0.25 : 0.8);
-  for (const [color, lift] of /** @type {const} */ ([[blend(light, palette.zenith, 0.25), 0], [light, 2]])) {
+  const light = blend(
+    palette.horizon,
+    palette.orb,
+    palette.time === "night" ? 0.08 : palette.time === "dusk" ? 0.25 : 0.8,
+  );
+  for (const [color, lift] of /** @type {const} */ ([
+    [blend(light, palette.zenith, 0.25), 0],
+    [light, 2],
+  ])) {
     brush.use(color).oval(32, 15 - lift, 28, 3);
     for (let puff = 0; puff < 4; puff++) {
       const size = 4 + scatter(index, puff) * 3 + (puff % 3 ? 1 : 0);
@@ -80,7 +95,11 @@ class Backdrop {
     pen.drawImage(this.sky, 0, 0);
     this.clouds.forEach((cloud, index) => {
       const x = wrapped(index * 215 - across * 0.04 - clock * (0.05 + index * 0.015), SCREEN_W + 200) - 150;
-      pen.drawImage(cloud, Math.round(x), Math.round(wrapped(84 + ((index * 67) % 110) + up * 0.08, SCREEN_H + 40) - 40));
+      pen.drawImage(
+        cloud,
+        Math.round(x),
+        Math.round(wrapped(84 + ((index * 67) % 110) + up * 0.08, SCREEN_H + 40) - 40),
+      );
     });
     // The strips' spare height is used up ever more slowly, so that a climb of any length has scenery.
     const spare = STRIP_H * PIXEL - SCREEN_H;

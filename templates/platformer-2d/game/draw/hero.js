@@ -19,14 +19,19 @@ class Hero {
     this.color = colors.a ?? PAPER;
     this.pose = animationOf({ colors, frames: poses });
     const tint = "#9cf0ff";
-    this.shadow = animationOf({ colors: { t: tint }, frames: [poses[POSE_RISING].map((row) => row.replace(/[^.]/g, "t"))] });
+    this.shadow = animationOf({
+      colors: { t: tint },
+      frames: [poses[POSE_RISING].map((row) => row.replace(/[^.]/g, "t"))],
+    });
   }
 
   /** @param {State} state @param {number} clock */
   step(state, clock) {
     this.stretch *= 0.84;
     this.stride = Math.abs(state.vx) > 0.5 ? this.stride + Math.abs(state.vx) * TICK : 0;
-    if (state.dashing > 0 && clock % 2 === 0) this.trail.push({ x: state.x, y: state.y, facing: state.facing, born: clock });
+    if (state.dashing > 0 && clock % 2 === 0) {
+      this.trail.push({ x: state.x, y: state.y, facing: state.facing, born: clock });
+    }
     if (this.trail.length > 0 && clock - this.trail[0].born >= TRAIL_TICKS) this.trail.shift();
   }
 
@@ -47,6 +52,13 @@ class Hero {
     const bounce = state.grounded && isRunning && Math.floor(pose) % 2 ? PIXEL : 0;
     const [x, y] = [camera.screenX(state.x), camera.screenY(state.y) - hop - bounce];
     drawCentered(pen, haloOf(PAPER), x, y - 14);
-    drawStanding(pen, this.pose(pose), x, y, (state.sliding ? -state.sliding : state.facing) * (1 - stretch), 1 + stretch);
+    drawStanding(
+      pen,
+      this.pose(pose),
+      x,
+      y,
+      (state.sliding ? -state.sliding : state.facing) * (1 - stretch),
+      1 + stretch,
+    );
   }
 }

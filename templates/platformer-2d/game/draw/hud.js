@@ -40,7 +40,9 @@ class Hud {
     this.itemCount = sim.levels.flatMap((level) => level.things).filter((thing) => thing.kind === "item").length;
     this.itemIcon = animationOf(ITEM_SKINS[game.style.item])(0);
     const keyOf = (/** @type {string} */ control) => keyLabel(game.controls[control]?.[0] ?? "");
-    const moves = ["jump", "dash"].filter((control) => game.controls[control]?.length).map((control) => `${keyOf(control)}: ${control}`);
+    const moves = ["jump", "dash"]
+      .filter((control) => game.controls[control]?.length)
+      .map((control) => `${keyOf(control)}: ${control}`);
     this.hint = [`${keyOf("left")} ${keyOf("right")}: run`, ...moves].join("    ");
   }
 
@@ -56,7 +58,11 @@ class Hud {
     if (level.endless) counter(goldText("Score"), `${scoreOf(state)}`);
     if (this.itemCount > 0) {
       const isComplete = !level.endless && state.items === this.itemCount;
-      counter(this.itemIcon, level.endless ? `${state.items}` : `${state.items}/${this.itemCount}`, isComplete ? goldText : plainText);
+      counter(
+        this.itemIcon,
+        level.endless ? `${state.items}` : `${state.items}/${this.itemCount}`,
+        isComplete ? goldText : plainText,
+      );
     }
     if (!level.endless) counter(animationOf(PROP_SKINS.skull)(0), `${state.deaths}`);
     if (state.keys > 0) counter(animationOf(PROP_SKINS.key)(0), `${state.keys}`, clock & 16 ? goldText : plainText);
@@ -68,7 +74,11 @@ class Hud {
     counter(animationOf(PROP_SKINS.clock)(0), clockText(state.tick));
   }
 
-  /** The title or the level's name, and the controls, over live play. @param {Pen} pen @param {number} age Ticks in this level. */
+  /**
+   * The title or the level's name, and the controls, over live play.
+   * @param {Pen} pen
+   * @param {number} age Ticks in this level.
+   */
   drawCards(pen, age) {
     const { state, level, levels } = this.sim;
     const isFirst = state.level === 0;
@@ -103,7 +113,11 @@ class Hud {
   drawPause(pen, isMuted) {
     const { input } = this;
     /** @type {[string, string][]} */
-    const rows = [["Resume", input.keyFor("pause")], ["Restart", input.keyFor("restart")], [isMuted ? "Sound on" : "Sound off", input.keyFor("mute")]];
+    const rows = [
+      ["Resume", input.keyFor("pause")],
+      ["Restart", input.keyFor("restart")],
+      [isMuted ? "Sound on" : "Sound off", input.keyFor("mute")],
+    ];
     const keys = rows.filter(([, code]) => code).map(([name, code]) => [name, keyLabel(code)]);
     drawPanel(pen, "Paused", input.isTouched ? [] : keys, input.isTouched ? "Tap to go on" : this.hint, 1);
   }
@@ -112,23 +126,41 @@ class Hud {
   drawEnding(pen, age, best) {
     const { state, level } = this.sim;
     const rows = [["Time", clockText(state.tick)]];
-    if (this.itemCount > 0) rows.push(["Collected", level.endless ? `${state.items}` : `${state.items}/${this.itemCount}`]);
+    if (this.itemCount > 0) {
+      rows.push(["Collected", level.endless ? `${state.items}` : `${state.items}/${this.itemCount}`]);
+    }
     if (state.stomps > 0) rows.push(["Stomped", `${state.stomps}`]);
     if (level.endless) rows.push(["Score", `${scoreOf(state)}`], ["Best", `${best}`]);
     else rows.push(["Deaths", `${state.deaths}`]);
     const isPerfect = state.deaths === 0 && this.itemCount > 0 && state.items === this.itemCount;
     const heading = state.status === "lost" ? "Game over" : isPerfect ? "Perfect!" : "You win!";
     const again = this.input.isTouched ? "Tap" : keyLabel(this.input.keyFor("confirm") || this.input.keyFor("restart"));
-    drawPanel(pen, heading, rows, `${again} to play again`, within((age - ENDING_TICKS + FADE_TICKS) / FADE_TICKS, 0, 1));
+    drawPanel(
+      pen,
+      heading,
+      rows,
+      `${again} to play again`,
+      within((age - ENDING_TICKS + FADE_TICKS) / FADE_TICKS, 0, 1),
+    );
   }
 }
 
-/** @param {Pen} pen @param {string} heading @param {string[][]} rows @param {string} footer @param {number} shown From 0 to 1. */
+/**
+ * @param {Pen} pen
+ * @param {string} heading
+ * @param {string[][]} rows
+ * @param {string} footer
+ * @param {number} shown From 0 to 1.
+ */
 function drawPanel(pen, heading, rows, footer, shown) {
   const [w, h] = [Math.max(headingText(heading).width, plainText(footer).width, 240) + 44, 104 + rows.length * 20];
   const [left, top] = [(SCREEN_W - w) / 2, Math.round((SCREEN_H - h) / 2 - 24 - (1 - shown) ** 2 * 60)];
   pen.globalAlpha = shown;
-  for (const [color, inset] of /** @type {const} */ ([[INK, 0], [GOLD, 2], ["#2c2148", 4]])) {
+  for (const [color, inset] of /** @type {const} */ ([
+    [INK, 0],
+    [GOLD, 2],
+    ["#2c2148", 4],
+  ])) {
     pen.fillStyle = color;
     pen.fillRect(left + inset, top + inset + 2, w - 2 * inset, h - 2 * inset - 4);
     pen.fillRect(left + inset + 2, top + inset, w - 2 * inset - 4, h - 2 * inset);

@@ -43,14 +43,24 @@ class Brush {
     for (let row = 1, done = 0; row <= rows; row++) {
       const half = halfWidth(row);
       if (row < rows && halfWidth(row + 1) === half) continue;
-      this.box(middleX - half, middleY - row, half * 2, row - done).box(middleX - half, middleY + done, half * 2, row - done);
+      this.box(middleX - half, middleY - row, half * 2, row - done).box(
+        middleX - half,
+        middleY + done,
+        half * 2,
+        row - done,
+      );
       done = row;
     }
     return this;
   }
 
-  /** A triangle on the base line `y`; a negative height hangs from it.
-   * @param {number} x @param {number} y @param {number} half @param {number} height */
+  /**
+   * A triangle on the base line `y`; a negative height hangs from it.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} half
+   * @param {number} height
+   */
   peak(x, y, half, height) {
     const steps = Math.round(half);
     for (let step = 0; step < steps; step++) {
@@ -60,28 +70,45 @@ class Brush {
     return this;
   }
 
-  /** Letters name colours; any other character is clear.
-   * @param {string[]} rows @param {Record<string, string>} colors @param {number} x @param {number} y */
+  /**
+   * Letters name colours; any other character is clear.
+   * @param {string[]} rows
+   * @param {Record<string, string>} colors
+   * @param {number} x
+   * @param {number} y
+   */
   stamp(rows, colors, x, y) {
     rows.forEach((row, down) => {
-      for (const run of row.matchAll(/([^.])\1*/g)) this.use(colors[run[1]]).box(x + run.index, y + down, run[0].length, 1);
+      for (const run of row.matchAll(/([^.])\1*/g)) {
+        this.use(colors[run[1]]).box(x + run.index, y + down, run[0].length, 1);
+      }
     });
     return this;
   }
 }
 
-/** A sprite inside a one-pixel outline, which keeps it readable on any background.
- * @param {string[]} rows @param {Record<string, string>} colors @param {string} [outline] */
+/**
+ * A sprite inside a one-pixel outline, which keeps it readable on any background.
+ * @param {string[]} rows
+ * @param {Record<string, string>} colors
+ * @param {string} [outline]
+ */
 function outlined(rows, colors, outline = INK) {
   const brush = new Brush(Math.max(...rows.map((row) => row.length)) + 2, rows.length + 2).use(outline);
   rows.forEach((row, y) => {
-    for (const run of row.matchAll(/[^.]+/g)) brush.box(run.index, y + 1, run[0].length + 2, 1).box(run.index + 1, y, run[0].length, 3);
+    for (const run of row.matchAll(/[^.]+/g)) {
+      brush.box(run.index, y + 1, run[0].length + 2, 1).box(run.index + 1, y, run[0].length, 3);
+    }
   });
   return brush.stamp(rows, { k: INK, w: PAPER, ...colors }, 1, 1).picture;
 }
 
-/** Makes each value when it is first asked for.
- * @template Key, Value @param {(key: Key) => Value} make @returns {(key: Key) => Value} */
+/**
+ * Makes each value when it is first asked for.
+ * @template Key, Value
+ * @param {(key: Key) => Value} make
+ * @returns {(key: Key) => Value}
+ */
 function lazily(make) {
   /** @type {Map<Key, Value>} */
   const made = new Map();
@@ -96,12 +123,16 @@ function lazily(make) {
 function blend(from, to, share) {
   const a = parseInt(from.slice(1), 16);
   const b = parseInt(to.slice(1), 16);
-  const channel = (/** @type {number} */ shift) => Math.round(((a >> shift) & 255) * (1 - share) + ((b >> shift) & 255) * share) << shift;
+  const channel = (/** @type {number} */ shift) =>
+    Math.round(((a >> shift) & 255) * (1 - share) + ((b >> shift) & 255) * share) << shift;
   return `#${(channel(16) | channel(8) | channel(0)).toString(16).padStart(6, "0")}`;
 }
 
-/** A fixed number in [0, 1) for each pair of integers. Drawing uses no other randomness.
- * @param {number} a @param {number} b */
+/**
+ * A fixed number in [0, 1) for each pair of integers. Drawing uses no other randomness.
+ * @param {number} a
+ * @param {number} b
+ */
 function scatter(a, b) {
   let bits = Math.imul(a + 0x3c6ef372, 0x2c1b3c6d) ^ Math.imul(b + 0x1b873593, 0x297a2d39);
   bits = Math.imul(bits ^ (bits >>> 15), 0x5bd1e995);
@@ -119,8 +150,13 @@ function wrapped(value, period) {
   return value - Math.floor(value / period) * period;
 }
 
-/** Stands a picture on a screen point. A negative `wide` mirrors it.
- * @param {Pen} pen @param {Picture} picture @param {number} x @param {number} y */
+/**
+ * Stands a picture on a screen point. A negative `wide` mirrors it.
+ * @param {Pen} pen
+ * @param {Picture} picture
+ * @param {number} x
+ * @param {number} y
+ */
 function drawStanding(pen, picture, x, y, wide = 1, tall = 1) {
   const w = Math.round((picture.width * Math.abs(wide)) / 2) * 2;
   const h = Math.round(picture.height * tall);

@@ -7,25 +7,35 @@ function skinOf(colors, ...frames) {
   return { colors, frames: frames.map((frame) => frame.trim().split(/\s+/)) };
 }
 
-/** Heads and bodies; HERO_LEGS go under them, in the colours `l` and `f`.
- * @type {Record<string, Skin>} */
+/**
+ * Heads and bodies; HERO_LEGS go under them, in the colours `l` and `f`.
+ * @type {Record<string, Skin>}
+ */
 const HERO_SKINS = {
-  kid: skinOf({ a: "#f0483e", b: "#b52c3c", h: "#6b3a26", s: "#ffcf9e", c: "#ffd447", l: "#4a7de8", f: "#fff8ec" }, `
-    ...aaaaa.... ..aaaawaa... ..bbbbbbbbb. ..hhsssss... ..hsskssk... ..hsskssk... ...ssssss... ...ccccc.... ..sccccc.s.. ...lllll....`),
-  fox: skinOf({ a: "#ff8a30", b: "#c9541e", l: "#c9541e", f: "#fff8ec" }, `
-    ...a....a... ...ab..ab... ...aaaaaa... ...aakaak... ...aakaakaa. w..wwawwwwk. ww..wwwww... aab.aaaw.... .aaaaaww.... ..baaaaw....`),
-  cat: skinOf({ a: "#d5d9ec", b: "#8d92b8", p: "#ff8fae", c: "#f0483e", l: "#d5d9ec", f: "#fff8ec" }, `
-    ...a....a... ...pa..ap... ...aabbaaa.. ...aakaaka.. ...aakaaka.. .b.aawwpww.. a...awwww... a..ccccc.... .a.aaaww.... ..aabaww....`),
-  robot: skinOf({ a: "#c4d4e8", b: "#7488ac", e: "#5cf5ff", r: "#ff5a5a", l: "#7488ac", f: "#c4d4e8" }, `
-    .....r...... .....b...... ..awaaaaaa.. ..aakkkkka.. ..bakekeka.. ..aakkkkka.. ..aaaaaaaa.. ....bbb..... ..baaraab... ..baaaaab...`),
-  knight: skinOf({ a: "#d8e0f0", b: "#8a96b8", r: "#f0483e", c: "#3f78e0", g: "#ffd447", l: "#8a96b8", f: "#d8e0f0" }, `
-    ..rrrr...... .rr.aaaa.... .r.awaaaa... ...aakkkk.w. ...aaakaa.w. ...baakaa.w. ....bbbb..w. ..accgcc.ggg ..acgggcaab. ...ccgcc....`),
-  ninja: skinOf({ a: "#6468c8", b: "#454596", r: "#ff4a55", s: "#ffcf9e", l: "#6468c8", f: "#d8dcf8" }, `
-    ....aaaa.... r..aaaaaa... .rrrrrrrrr.. r..asskssk.. ...asskssk.. ...aaaaaaa.. ....bbbbb... ...aaaba.... ..saabaa.s.. ...rrrrr....`),
-  frog: skinOf({ a: "#78e04e", b: "#3a9e44", c: "#f4f7b0", r: "#f0483e", l: "#3a9e44", f: "#78e04e" }, `
-    ...ww..ww... ..awkaawk... ..awkaawka.. ..aaaaaaaa.. ..aakaaaaa.. ..baakkkkk.. ...rrrrrr... ..aaaccc.a.. ...baccc....`),
-  astronaut: skinOf({ b: "#aab4d4", v: "#27408c", e: "#7fe0ff", o: "#ff8a30", l: "#fff8ec", f: "#ff8a30" }, `
-    ....wwww.... ...wwwwww... ..wwvvveew.. ..wwvvvvew.. ..wwvvvvvw.. ...bwwwww... .oo.bbbb.... .oowwwew.... .oowbwww.b.. ...wwwww....`),
+  kid: skinOf({ a: "#f0483e", b: "#b52c3c", h: "#6b3a26", s: "#ffcf9e", c: "#ffd447", l: "#4a7de8", f: "#fff8ec" },
+    `...aaaaa.... ..aaaawaa... ..bbbbbbbbb. ..hhsssss... ..hsskssk...
+     ..hsskssk... ...ssssss... ...ccccc.... ..sccccc.s.. ...lllll....`),
+  fox: skinOf({ a: "#ff8a30", b: "#c9541e", l: "#c9541e", f: "#fff8ec" },
+    `...a....a... ...ab..ab... ...aaaaaa... ...aakaak... ...aakaakaa.
+     w..wwawwwwk. ww..wwwww... aab.aaaw.... .aaaaaww.... ..baaaaw....`),
+  cat: skinOf({ a: "#d5d9ec", b: "#8d92b8", p: "#ff8fae", c: "#f0483e", l: "#d5d9ec", f: "#fff8ec" },
+    `...a....a... ...pa..ap... ...aabbaaa.. ...aakaaka.. ...aakaaka..
+     .b.aawwpww.. a...awwww... a..ccccc.... .a.aaaww.... ..aabaww....`),
+  robot: skinOf({ a: "#c4d4e8", b: "#7488ac", e: "#5cf5ff", r: "#ff5a5a", l: "#7488ac", f: "#c4d4e8" },
+    `.....r...... .....b...... ..awaaaaaa.. ..aakkkkka.. ..bakekeka..
+     ..aakkkkka.. ..aaaaaaaa.. ....bbb..... ..baaraab... ..baaaaab...`),
+  knight: skinOf({ a: "#d8e0f0", b: "#8a96b8", r: "#f0483e", c: "#3f78e0", g: "#ffd447", l: "#8a96b8", f: "#d8e0f0" },
+    `..rrrr...... .rr.aaaa.... .r.awaaaa... ...aakkkk.w. ...aaakaa.w.
+     ...baakaa.w. ....bbbb..w. ..accgcc.ggg ..acgggcaab. ...ccgcc....`),
+  ninja: skinOf({ a: "#6468c8", b: "#454596", r: "#ff4a55", s: "#ffcf9e", l: "#6468c8", f: "#d8dcf8" },
+    `....aaaa.... r..aaaaaa... .rrrrrrrrr.. r..asskssk.. ...asskssk..
+     ...aaaaaaa.. ....bbbbb... ...aaaba.... ..saabaa.s.. ...rrrrr....`),
+  frog: skinOf({ a: "#78e04e", b: "#3a9e44", c: "#f4f7b0", r: "#f0483e", l: "#3a9e44", f: "#78e04e" },
+    `...ww..ww... ..awkaawk... ..awkaawka.. ..aaaaaaaa.. ..aakaaaaa..
+     ..baakkkkk.. ...rrrrrr... ..aaaccc.a.. ...baccc....`),
+  astronaut: skinOf({ b: "#aab4d4", v: "#27408c", e: "#7fe0ff", o: "#ff8a30", l: "#fff8ec", f: "#ff8a30" },
+    `....wwww.... ...wwwwww... ..wwvvveew.. ..wwvvvvew.. ..wwvvvvvw..
+     ...bwwwww... .oo.bbbb.... .oowwwew.... .oowbwww.b.. ...wwwww....`),
 };
 
 /** Standing, four steps of a run, rising, falling. */
@@ -63,8 +73,10 @@ const ENEMY_SKINS = {
 /** @type {Record<string, Skin>} */
 const FLYER_SKINS = {
   bat: skinOf({ a: "#b078f0", b: "#7c48c0", r: "#ffe050" },
-    "b...........b bb..a...a..bb bbb.aaaaa.bbb bbbbaraarbbbb .b.baaaaab.b. .....waw..... ............. .............",
-    "............. ....a...a.... ....aaaaa.... ..bbaraarbb.. .bbbaaaaabbb. bbb..waw..bbb bb.........bb b...........b"),
+    `b...........b bb..a...a..bb bbb.aaaaa.bbb bbbbaraarbbbb
+     .b.baaaaab.b. .....waw..... ............. .............`,
+    `............. ....a...a.... ....aaaaa.... ..bbaraarbb..
+     .bbbaaaaabbb. bbb..waw..bbb bb.........bb b...........b`),
   bird: skinOf({ a: "#f0485c", b: "#a82850", y: "#ffd447" },
     "..bb........ ..bbb..aaa.. ...bbbaawka. aa.abbaaaayy .aaaaaaaaay. ..aaawwwa... ....www..... ............",
     "............ .......aaa.. ......aawka. aa.aaaaaaayy .aabbbbaaay. ..abbbwwa... ..bbbww..... ..bb........"),
@@ -79,40 +91,60 @@ const FLYER_SKINS = {
     ".www....www. ..b......b.. ..baaaaaab.. ..aaakkkaa.. ..aaarrraa.. ...bbbbbb... ...b....b..."),
 };
 
-/** The colour `a` is also that of the item's glow and sparks.
- * @type {Record<string, Skin>} */
+/**
+ * The colour `a` is also that of the item's glow and sparks.
+ * @type {Record<string, Skin>}
+ */
 const ITEM_SKINS = {
-  coin: skinOf({ a: "#ffd447", b: "#e0901e" }, "..aaaa.. .awwaaa. awaabaab awaabaab aaaabaab aaaabaab .aaaaab. ..bbbb.."),
-  gem: skinOf({ a: "#54ecf5", b: "#2898dc" }, "..aaaaa.. .awwaaab. awwaaaabb bbbabbbbb .baaaabb. ..baabb.. ...bab... ....b...."),
-  star: skinOf({ a: "#ffe050", b: "#f0a020" }, "....a.... ...awa... aaaawaaaa .aawaaab. ..aaaab.. ..aaaab.. .aab.bab. .ab...bb."),
+  coin: skinOf({ a: "#ffd447", b: "#e0901e" },
+    "..aaaa.. .awwaaa. awaabaab awaabaab aaaabaab aaaabaab .aaaaab. ..bbbb.."),
+  gem: skinOf({ a: "#54ecf5", b: "#2898dc" },
+    "..aaaaa.. .awwaaab. awwaaaabb bbbabbbbb .baaaabb. ..baabb.. ...bab... ....b...."),
+  star: skinOf({ a: "#ffe050", b: "#f0a020" },
+    "....a.... ...awa... aaaawaaaa .aawaaab. ..aaaab.. ..aaaab.. .aab.bab. .ab...bb."),
   firefly: skinOf({ a: "#e8ff5c", b: "#a8703c", c: "#d4f0ff" },
-    "...cc.... ...ccc... ....cc... .aaabbbb. awwaabbwb awwaabbb. aaaaa.... .aaa.....", "......... ......... ..cccc... .aaabbbb. awwaabbwb awwaabbb. aaaaa.... .aaa....."),
-  fruit: skinOf({ a: "#ff6848", b: "#c42c38", g: "#70d848" }, "....ggg. ...gg... .aaabaa. awwaaaaa awaaaaab aaaaaaab aaaaaabb .abbbbb."),
-  heart: skinOf({ a: "#ff6890", b: "#cc3068" }, ".aa...aa. awwa.aaaa awaaaaaab aaaaaaaab .aaaaaab. ..aaaab.. ...aab... ....b...."),
-  orb: skinOf({ a: "#c898ff", b: "#8858e8" }, "..aaaa.. .awwaaa. awwaaaab awaaaaab aaaaawab aaaawwbb .abbbbb. ..bbbb.."),
-  feather: skinOf({ a: "#98f5e0", b: "#38b8c0" }, ".....aaa ...aaawa ..aaawab .aaawab. .aawabb. .awabb.. .wbb.... w......."),
-  gear: skinOf({ a: "#ffc060", b: "#c87c30" }, "...aaa... .a.awa.a. ..awaaa.. aaaa.aabb awa...abb aaaa.abbb ..aaabb.. .a.bbb.b. ...bbb..."),
+    "...cc.... ...ccc... ....cc... .aaabbbb. awwaabbwb awwaabbb. aaaaa.... .aaa.....",
+    "......... ......... ..cccc... .aaabbbb. awwaabbwb awwaabbb. aaaaa.... .aaa....."),
+  fruit: skinOf({ a: "#ff6848", b: "#c42c38", g: "#70d848" },
+    "....ggg. ...gg... .aaabaa. awwaaaaa awaaaaab aaaaaaab aaaaaabb .abbbbb."),
+  heart: skinOf({ a: "#ff6890", b: "#cc3068" },
+    ".aa...aa. awwa.aaaa awaaaaaab aaaaaaaab .aaaaaab. ..aaaab.. ...aab... ....b...."),
+  orb: skinOf({ a: "#c898ff", b: "#8858e8" },
+    "..aaaa.. .awwaaa. awwaaaab awaaaaab aaaaawab aaaawwbb .abbbbb. ..bbbb.."),
+  feather: skinOf({ a: "#98f5e0", b: "#38b8c0" },
+    ".....aaa ...aaawa ..aaawab .aaawab. .aawabb. .awabb.. .wbb.... w......."),
+  gear: skinOf({ a: "#ffc060", b: "#c87c30" },
+    "...aaa... .a.awa.a. ..awaaa.. aaaa.aabb awa...abb aaaa.abbb ..aaabb.. .a.bbb.b. ...bbb..."),
 };
 
 const PROP_SKINS = {
-  key: skinOf({ a: "#ffd447", b: "#e0901e" }, ".aaa....... awaaa...... aa.aaaaaaaa aaaabbbabba .bbb...a..a"),
-  skull: skinOf({}, ".wwwww. wwwwwww wkkwkkw wkkwkkw wwwkwww .wwwww. .w.w.w."),
-  clock: skinOf({}, "..www.. .wwkww. wwwkwww wwwkkww wwwwwww .wwwww. ..www.."),
-  spike: skinOf({ b: "#b4c0dc", r: "#ff4050" }, "..r.....r.. ..r.....r.. .rrr...rrr. .wwb...wwb. .wwb...wwb. wwwbb.wwwbb wwwbb.wwwbb"),
+  key: skinOf({ a: "#ffd447", b: "#e0901e" },
+    ".aaa....... awaaa...... aa.aaaaaaaa aaaabbbabba .bbb...a..a"),
+  skull: skinOf({},
+    ".wwwww. wwwwwww wkkwkkw wkkwkkw wwwkwww .wwwww. .w.w.w."),
+  clock: skinOf({},
+    "..www.. .wwkww. wwwkwww wwwkkww wwwwwww .wwwww. ..www.."),
+  spike: skinOf({ b: "#b4c0dc", r: "#ff4050" },
+    "..r.....r.. ..r.....r.. .rrr...rrr. .wwb...wwb. .wwb...wwb. wwwbb.wwwbb wwwbb.wwwbb"),
   spring: skinOf({ a: "#ff5a50", c: "#ffb0a0", b: "#c4cee4", d: "#6c7898" },
     "acccccccca aaaaaaaaaa ..bbbbb... ...ddddd.. ..bbbbb... .dddddddd.",
     "acccccccca aaaaaaaaaa ..bbbb.... .....ddd.. ..bbbb.... .....ddd.. ..bbbb.... .....ddd.. ..bbbb.... .dddddddd."),
   checkpoint: skinOf({ p: "#a89cb8", d: "#685c80", o: "#484060", a: "#ffd447", b: "#ff9430" },
-    "...p... ..ppp.. ppppppp .pooop. .pooop. .pooop. .pooop. .ppppp. ...p... ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd.",
-    "...a... ..aab.. aaaabbb .bawab. .awwwa. .awwwa. .bawab. .bbbbb. ...p... ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd.",
-    "...a... ..aab.. aaaabbb .baaab. .aawaa. .awwwa. .bawab. .bbbbb. ...p... ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd."),
+    `...p... ..ppp.. ppppppp .pooop. .pooop. .pooop. .pooop. .ppppp. ...p...
+     ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd.`,
+    `...a... ..aab.. aaaabbb .bawab. .awwwa. .awwwa. .bawab. .bbbbb. ...p...
+     ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd.`,
+    `...a... ..aab.. aaaabbb .baaab. .aawaa. .awwwa. .bawab. .bbbbb. ...p...
+     ...p... ...p... ...d... ...p... ...p... ...p... ..ppp.. .ddddd.`),
   gate: skinOf({ a: "#b8783c", b: "#7c4828", g: "#ffd447", d: "#e0901e" },
     "gaabaabaag gaabaabaag gaaggggaag gaggkkggag gdggkkggdg gdgggkggdg gaggkkggag gaaddddaag gaabaabaag gaabaabaag",
     "gaabaabaag gaabaabaag gaabaabaag gaabaabaag gggggggggg gddddddddg gaabaabaag gaabaabaag gaabaabaag gaabaabaag"),
 };
 
-/** Small things that stand on the ground: `g` and `d` are the surface's colours, `s` stone, and `a` the accent.
- * @type {Record<string, string>} */
+/**
+ * Small things that stand on the ground: `g` and `d` are the surface's colours, `s` stone, and `a` the accent.
+ * @type {Record<string, string>}
+ */
 const DECORATIONS = {
   tuft: "..g.... g.g..g. g.dg.g. .dddgd.",
   fern: "...g... g..g..g .g.d.g. gg.d.gg ..ddd.. ...d...",

@@ -89,8 +89,10 @@ const THEMES = {
   },
 };
 
-/** How each time of day pulls the sky, and shades what stands under it.
- * @type {Record<string, { sky: [string, string], pull: number, shade: string, depth: number, orb: string }>} */
+/**
+ * How each time of day pulls the sky, and shades what stands under it.
+ * @type {Record<string, { sky: [string, string], pull: number, shade: string, depth: number, orb: string }>}
+ */
 const TIMES = {
   day: { sky: ["#ffffff", "#ffffff"], pull: 0, shade: "#ffffff", depth: 0, orb: "#fffbe0" },
   dusk: { sky: ["#3a2a72", "#ff9c62"], pull: 0.8, shade: "#41204f", depth: 0.55, orb: "#ffe2a0" },

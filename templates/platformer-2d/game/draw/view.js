@@ -32,7 +32,12 @@ class View {
 
   sceneOfLevel() {
     const { level, state } = this.sim;
-    return { level, camera: new Camera(level, state), terrain: new Terrain(level, this.palette), props: new Props(level, this.palette, this.style) };
+    return {
+      level,
+      camera: new Camera(level, state),
+      terrain: new Terrain(level, this.palette),
+      props: new Props(level, this.palette, this.style),
+    };
   }
 
   /** Cuts to the player, after a new level or a restart. */
@@ -59,10 +64,17 @@ class View {
     if (state.status === "playing") {
       this.playedAt = clock;
       if (state.grounded && Math.abs(state.vx) > 3 && clock % 9 === 0) this.spray(SPRAYS.step, DUST, state.x, state.y);
-      if (state.sliding && clock % 5 === 0) this.spray(SPRAYS.step, DUST, state.x + state.sliding * 0.35, state.y + 0.6);
+      if (state.sliding && clock % 5 === 0) {
+        this.spray(SPRAYS.step, DUST, state.x + state.sliding * 0.35, state.y + 0.6);
+      }
       if (clock - this.diedAt === FLASH_TICKS) this.spray(SPRAYS.ring, PAPER, state.x, state.y + 0.5);
     } else if (state.status === "won" && clock % 14 === 0) {
-      this.spray(SPRAYS.confetti, CONFETTI[(clock / 14) % CONFETTI.length], camera.x + scatter(clock, 7) * VIEW_W, camera.y + 3 + scatter(clock, 8) * 7);
+      this.spray(
+        SPRAYS.confetti,
+        CONFETTI[(clock / 14) % CONFETTI.length],
+        camera.x + scatter(clock, 7) * VIEW_W,
+        camera.y + 3 + scatter(clock, 8) * 7,
+      );
     }
   }
 
@@ -82,6 +94,7 @@ class View {
         return this.spray(SPRAYS.dust, DUST, x, y);
       case "air_jump":
       case "spring":
+        if (effect === "spring") this.scene.props.sprungAt = this.clock;
         hero.stretch = 0.45;
         return this.spray(SPRAYS.ring, DUST, x, y);
       case "land":
@@ -155,6 +168,8 @@ class View {
     const closed = 1 - (clock - this.enteredAt) / SHUTTER_TICKS;
     if (closed <= 0 || this.enteredAt === 0) return;
     pen.fillStyle = INK;
-    for (let x = 0; x < SCREEN_W; x += 40) pen.fillRect(x, 0, Math.round(within(closed * 1.2 - 0.4 + (x / SCREEN_W) * 0.4, 0, 1) * 40), SCREEN_H);
+    for (let x = 0; x < SCREEN_W; x += 40) {
+      pen.fillRect(x, 0, Math.round(within(closed * 1.2 - 0.4 + (x / SCREEN_W) * 0.4, 0, 1) * 40), SCREEN_H);
+    }
   }
 }
