@@ -62,7 +62,7 @@ function paintCloud(palette, index) {
 /** @param {Palette} palette @param {number} index @param {number} salt */
 function paintLayer(palette, index, salt) {
   const { haze, line } = LAYER_DEPTHS[index];
-  const air = blend(palette.horizon, palette.zenith, 0.25);
+  const air = blend(palette.horizon, palette.zenith, palette.time === "dusk" ? 0.42 : 0.25);
   const base = blend(palette.land, air, haze);
   const night = palette.time === "night";
   const brush = new StripBrush(salt + index);

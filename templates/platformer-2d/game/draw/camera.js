@@ -31,12 +31,15 @@ class Camera {
     const { level } = this;
     // A chaser stays in view when the camera looks less far ahead.
     const reach = level.vertical ? 0 : level.chaser ? 2 : 3.5;
-    if (Math.abs(state.vx) > 1) this.lead += (Math.sign(state.vx) * reach - this.lead) * 0.035;
+    // A faster player needs more warning.
+    if (Math.abs(state.vx) > 1) this.lead += (reach * within(state.vx / 8, -2, 2) - this.lead) * 0.035;
     // An ordinary jump leaves the view level; a fall or a long rise takes it along.
     this.footing = state.grounded ? state.y : within(this.footing, state.y - 6, state.y);
     this.shake *= 0.85;
+    const isAside = state.x < this.x || state.x > this.x + VIEW_W;
+    const isAtEdge = state.y < this.y + 3 || state.y > this.y + VIEW_H - 4;
     if (this.linger > 0) this.linger--;
-    else this.move(state, 0.14, state.y < this.y + 3 || state.y > this.y + VIEW_H - 4 ? 0.2 : 0.07);
+    else this.move(state, isAside ? 0.4 : 0.14, isAtEdge ? 0.2 : 0.07);
     this.left = Math.round(-this.x * TILE_PX + (scatter(clock, 1) - 0.5) * this.shake);
     this.floor = Math.round(SCREEN_H + this.y * TILE_PX + (scatter(clock, 2) - 0.5) * this.shake);
   }

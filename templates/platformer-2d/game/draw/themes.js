@@ -95,7 +95,7 @@ const THEMES = {
  */
 const TIMES = {
   day: { sky: ["#ffffff", "#ffffff"], pull: 0, shade: "#ffffff", depth: 0, orb: "#fffbe0" },
-  dusk: { sky: ["#3a2a72", "#ff9c62"], pull: 0.8, shade: "#41204f", depth: 0.55, orb: "#ffe2a0" },
+  dusk: { sky: ["#3a2a72", "#ff8a5c"], pull: 0.85, shade: "#2a1858", depth: 0.66, orb: "#ffe2a0" },
   night: { sky: ["#080b26", "#27407c"], pull: 0.9, shade: "#0b1030", depth: 0.76, orb: "#e8efff" },
 };
 

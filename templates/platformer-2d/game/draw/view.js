@@ -122,7 +122,7 @@ class View {
         return this.spray(SPRAYS.sparks, GOLD, x, y + 0.5);
       case "death":
         camera.shake = 18;
-        camera.linger = FLASH_TICKS;
+        camera.linger = FLASH_TICKS - 4;
         this.diedAt = this.clock;
         this.spray(SPRAYS.sparks, PAPER, x, y + 0.5);
         return this.spray(SPRAYS.blast, hero.color, x, y + 0.5);
