@@ -1,1 +1,58 @@
-//! Repairs a version from confirmed findings.
+//! Repairs a kit game from its confirmed findings. The kit's script proposes, and play picks among the proposals.
+
+mod data;
+mod files;
+mod workshop;
+
+use playproof_kit::Template;
+use playproof_proto::{FixTask, Game, Output, Reply};
+use playproof_store::Blobs;
+
+use crate::workshop::{Halt, Version, Workshop};
+
+/// Each call works from the beginning, and gets one `Need` further than the call before.
+pub async fn fix(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> anyhow::Result<Reply> {
+    match repair(task, answers, blobs).await {
+        Ok(Version { game, notes }) => {
+            Ok(Reply::Done(Output::Game { game: blobs.put(&game).await?, hash: game.hash(), notes }))
+        }
+        Err(Halt::Need(tasks)) => Ok(Reply::Need(tasks)),
+        Err(Halt::NoFix(reason)) => Ok(Reply::Done(Output::NoFix { reason })),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+async fn repair(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Version, Halt> {
+    let game = blobs.get(&task.base.game).await?;
+    let Some(template) = Template::all().into_iter().find(|template| is_made_from(&game, *template)) else {
+        let reason =
+            "the builtin fixer repairs only games made from one of Playproof's kits, and this is not one";
+        return Err(Halt::NoFix(reason.to_owned()));
+    };
+    let mut workshop = Workshop::open(task, answers, blobs, template).await?;
+    let faults = workshop.faults().await?;
+    if faults.is_empty() {
+        return Err(Halt::NoFix("no confirmed finding is left to work from".to_owned()));
+    }
+
+    let base = Version { game, notes: Vec::new() };
+    let restored = files::restore(&mut workshop, &base, &faults).await?;
+    let repaired = data::repair(&mut workshop, restored, &faults).await?;
+    if repaired.game != base.game && !workshop.was_rejected(&repaired) {
+        return Ok(repaired);
+    }
+    // Edited code can cause any fault, and no change to the data would help.
+    if let Some(restored) = files::restore_all(&workshop, &base, &faults).await? {
+        return Ok(restored);
+    }
+    let ids: Vec<_> = faults.iter().map(|fault| fault.id.as_str()).collect();
+    let untried = if task.rejected.is_empty() { "" } else { " untried" };
+    Err(Halt::NoFix(format!("the builtin fixer has no{untried} repair for {}", ids.join(", "))))
+}
+
+/// Files may have been edited, added or lost since.
+fn is_made_from(game: &Game, template: Template) -> bool {
+    let files = template.game_files();
+    let present = files.keys().filter(|path| game.files.contains_key(**path)).count();
+    game.files.contains_key(&template.manifest().data.file) && 2 * present > files.len()
+}

@@ -1,1 +1,77 @@
-//! Templates and their bounded scripts.
+//! The templates embedded in the binary, and their scripts. Nothing here knows a template by name.
+
+mod kit;
+mod manifest;
+mod script;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+pub use kit::{Draft, Fault};
+pub use manifest::{Manifest, Metric};
+pub use script::ScriptError;
+
+static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
+static CONTENTS: LazyLock<Vec<Contents>> = LazyLock::new(|| FOLDERS.dirs().map(Contents::read).collect());
+
+/// A genre as data: a game kit, its scripts, its vocabulary and example docs.
+#[derive(Debug, Clone, Copy)]
+pub struct Template(&'static Contents);
+
+#[derive(Debug)]
+struct Contents {
+    name: String,
+    manifest: Manifest,
+    files: BTreeMap<String, &'static [u8]>,
+}
+
+impl Template {
+    /// In order of name.
+    pub fn all() -> Vec<Self> {
+        CONTENTS.iter().map(Self).collect()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().into_iter().find(|template| template.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        &self.0.name
+    }
+
+    pub fn manifest(self) -> &'static Manifest {
+        &self.0.manifest
+    }
+
+    /// The path is relative to the template's folder.
+    pub fn file(self, path: &str) -> Option<&'static [u8]> {
+        self.0.files.get(path).copied()
+    }
+
+    /// Every file under a folder of the template, by its path within that folder.
+    pub fn files_in(self, folder: &str) -> BTreeMap<&'static str, &'static [u8]> {
+        let within = |path: &'static str| path.strip_prefix(folder)?.strip_prefix('/');
+        self.0.files.iter().filter_map(|(path, bytes)| Some((within(path)?, *bytes))).collect()
+    }
+}
+
+impl Contents {
+    fn read(folder: &'static Dir) -> Self {
+        let name = folder.path().to_string_lossy().into_owned();
+        let mut files = BTreeMap::new();
+        let mut entries: Vec<_> = folder.entries().iter().collect();
+        while let Some(entry) = entries.pop() {
+            match entry {
+                DirEntry::Dir(inner) => entries.extend(inner.entries()),
+                DirEntry::File(file) => {
+                    files.insert(file.path().to_string_lossy()[name.len() + 1..].to_owned(), file.contents());
+                }
+            }
+        }
+        let manifest =
+            serde_saphyr::from_slice(files["manifest.yaml"]).expect("embedded manifests are valid");
+        Self { name, manifest, files }
+    }
+}

@@ -1,0 +1,109 @@
+//! Runs a kit's JavaScript in QuickJS, with no access to anything and a limit on memory and steps.
+
+use rquickjs::context::EvalOptions;
+use rquickjs::loader::{BuiltinLoader, BuiltinResolver};
+use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Function, Module, Object, Runtime, Value};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+use crate::Template;
+
+const MEMORY_LIMIT: usize = 256 << 20;
+/// QuickJS asks whether to stop every 10,000 calls and loop turns. Counting those, not seconds, gives the same
+/// verdict on any machine.
+const SCRIPT_POLLS: u32 = 50_000;
+const DATA_POLLS: u32 = 500;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ScriptError(String);
+
+impl From<CaughtError<'_>> for ScriptError {
+    fn from(error: CaughtError<'_>) -> Self {
+        Self(match &error {
+            CaughtError::Exception(exception) => match exception.message().unwrap_or_default().as_str() {
+                "interrupted" => "it runs for too long".to_owned(),
+                message => {
+                    let stack = exception.stack().unwrap_or_default();
+                    format!("{message} {}", stack.lines().next().unwrap_or_default().trim()).trim().to_owned()
+                }
+            },
+            CaughtError::Error(_) | CaughtError::Value(_) => error.to_string().trim().to_owned(),
+        })
+    }
+}
+
+impl From<rquickjs::Error> for ScriptError {
+    fn from(error: rquickjs::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<serde_json::Error> for ScriptError {
+    fn from(error: serde_json::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Calls a function that the template's module exports. `arguments` is a tuple.
+pub(crate) fn call<R: DeserializeOwned>(
+    template: Template,
+    function: &str,
+    arguments: impl Serialize,
+) -> Result<R, ScriptError> {
+    let scripts = &template.manifest().scripts;
+    let runtime = bounded_runtime(SCRIPT_POLLS)?;
+    let (mut resolver, mut loader) = (BuiltinResolver::default(), BuiltinLoader::default());
+    for (path, source) in template.0.files.iter().filter(|(path, _)| path.ends_with(".js")) {
+        resolver.add_module(path);
+        loader.add_module(path, *source);
+    }
+    runtime.set_loader(resolver, loader);
+    let arguments = serde_json::to_string(&arguments)?;
+    evaluate(&runtime, |ctx| {
+        for path in &scripts.preload {
+            run(ctx, path, template.file(path).unwrap_or_default())?;
+        }
+        let module: Object = Module::import(ctx, scripts.module.as_str())?.finish()?;
+        let arguments: Vec<Value> = ctx.json_parse(arguments)?.get()?;
+        module.get::<_, Function>(function)?.call((rquickjs::function::Rest(arguments),))
+    })
+}
+
+/// The value that a classic script gives to a global. The script may be anyone's.
+pub(crate) fn read_global(path: &str, source: &[u8], name: &str) -> Result<Box<RawValue>, ScriptError> {
+    evaluate(&bounded_runtime(DATA_POLLS)?, |ctx| {
+        ctx.globals().set("window", ctx.globals())?;
+        run(ctx, path, source)?;
+        ctx.eval(name)
+    })
+}
+
+fn bounded_runtime(mut polls: u32) -> Result<Runtime, ScriptError> {
+    let runtime = Runtime::new()?;
+    runtime.set_memory_limit(MEMORY_LIMIT);
+    runtime.set_interrupt_handler(Some(Box::new(move || {
+        polls = polls.saturating_sub(1);
+        polls == 0
+    })));
+    Ok(runtime)
+}
+
+fn evaluate<R: DeserializeOwned>(
+    runtime: &Runtime,
+    script: impl for<'js> FnOnce(&Ctx<'js>) -> rquickjs::Result<Value<'js>>,
+) -> Result<R, ScriptError> {
+    Context::full(runtime)?.with(|ctx| {
+        let json = script(&ctx).and_then(|value| ctx.json_stringify(value)).catch(&ctx)?;
+        let json = json.map(|json| json.to_string()).transpose()?;
+        Ok(serde_json::from_str(json.as_deref().unwrap_or("null"))?)
+    })
+}
+
+fn run(ctx: &Ctx<'_>, path: &str, source: &[u8]) -> rquickjs::Result<()> {
+    let mut options = EvalOptions::default();
+    options.strict = false;
+    options.filename = Some(path.to_owned());
+    ctx.eval_with_options(source, options)
+}

@@ -1,0 +1,47 @@
+/** Seeded randomness (mulberry32), the same in every JavaScript engine. */
+export class Random {
+  /** @param {string} seed */
+  constructor(seed) {
+    this.state = 0x811c9dc5;
+    for (let i = 0; i < seed.length; i++) this.state = Math.imul(this.state ^ seed.charCodeAt(i), 0x01000193);
+  }
+
+  /** From 0 up to 1. */
+  next() {
+    this.state = (this.state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  }
+
+  /** @type {(low: number, high: number) => number} Both ends included. */
+  whole(low, high) {
+    return low + Math.floor(this.next() * (high - low + 1));
+  }
+
+  /** @param {number} probability */
+  chance(probability) {
+    return this.next() < probability;
+  }
+
+  /**
+   * @template T
+   * @param {readonly T[]} choices
+   */
+  pick(choices) {
+    return choices[this.whole(0, choices.length - 1)];
+  }
+
+  /**
+   * @template T
+   * @param {readonly T[]} list
+   */
+  shuffled(list) {
+    const result = [...list];
+    for (let i = result.length - 1; i > 0; i--) {
+      const other = this.whole(0, i);
+      [result[i], result[other]] = [result[other], result[i]];
+    }
+    return result;
+  }
+}
