@@ -79,6 +79,7 @@ pub struct Simulator {
     played: Option<Vec<Held>>,
     ticks: u64,
     cost: u64,
+    draws_random_numbers: bool,
 }
 
 impl Simulator {
@@ -99,6 +100,7 @@ impl Simulator {
             played: None,
             ticks: 0,
             cost: 0,
+            draws_random_numbers: false,
         };
         simulator.load().await?;
         Ok(simulator)
@@ -132,6 +134,11 @@ impl Simulator {
     /// The work so far, in calls of `update`: one measure for the budgets of both methods.
     pub fn cost(&self) -> u64 {
         self.cost
+    }
+
+    /// Whether `update` has used the page's own randomness, which drawing may use too in real play.
+    pub fn draws_random_numbers(&self) -> bool {
+        self.draws_random_numbers
     }
 
     /// The key events that lead to the snapshot from a fresh load.
@@ -259,6 +266,7 @@ impl Simulator {
     async fn call(&mut self, method: &str, request: &Request) -> Result<Vec<Outcome>, PageError> {
         let mut response: Response = self.page()?.call(method, request).await?;
         self.learn(std::mem::take(&mut response.news));
+        self.draws_random_numbers |= response.drew_random_numbers;
         self.ticks += response.ticks;
         self.cost += response.ticks * if self.method() == Method::Replays { REAL_TICK_COST } else { 1 };
         Ok(response.outcomes(&self.catalog).context("cannot read the page's rollouts")?)

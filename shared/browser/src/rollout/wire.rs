@@ -49,6 +49,7 @@ pub struct Response {
     pub news: Catalog,
     faults: Vec<Fault>,
     pub ticks: u64,
+    pub drew_random_numbers: bool,
 }
 
 const END: u8 = 0;

@@ -1,0 +1,259 @@
+//! The Solve job, from the trust check to the proofs.
+
+use playproof_browser::rollout::{Detail, Hold, Method, Rollout, Simulator, Snapshot};
+use playproof_browser::{Game, PageError};
+use playproof_proto::web::{Approach, Level, Point, Reach, Search};
+use playproof_proto::{FindingKind, Tape};
+
+use crate::explore::{Aim, Budget, Explorer, Grain, Stop};
+use crate::lab::Lab;
+use crate::prove::{Draft, Failure, prove, sighting};
+use crate::provoke::provoke;
+use crate::straighten::{Keep, straighten};
+use crate::suspects;
+use crate::trust::{Trust, by_replay, difference, examine, is_repeatable};
+
+/// Ticks between the points of `Search::route`.
+pub const ROUTE_INTERVAL: u32 = 6;
+
+const TOUR: Budget = Budget { patience: 25_000_000, total: 150_000_000 };
+const TOUR_BY_REPLAY: Budget = Budget { patience: 20_000_000, total: 80_000_000 };
+/// With no goal, the search pauses after this much to ask whether the world has an end.
+const FIRST_LEG: u64 = 2_000_000;
+/// Units. A world with no goal that has led this far, and still goes on, is endless.
+const FAR: f64 = 80.0;
+
+/// Searches for the goal, every item and the faults on the way. `start` is the input that gets past the
+/// title screen. A game that reports no player or no controls is not searched.
+pub async fn solve(game: &Game, start: &Tape) -> Result<Search, PageError> {
+    let Some(Trust { simulator, mut sightings, is_exact }) = examine(game, start).await? else {
+        return Ok(Search::default());
+    };
+    let is_accountable = is_exact && simulator.method() == Method::Snapshots;
+    let mut attempt = search(game, simulator, is_accountable).await?;
+    if let Err(Doubt { failure, is_games_fault }) = attempt {
+        if is_games_fault {
+            sightings.push(sighting(
+                FindingKind::FalseReport,
+                &failure.subject,
+                failure.summary,
+                failure.tape,
+                None,
+            ));
+        }
+        attempt = search(game, by_replay(game, start.clone(), Vec::new()).await?.simulator, false).await?;
+    }
+    // When not even replays repeat, the game is nondeterministic, and nothing can be proved.
+    let mut search = attempt.unwrap_or_default();
+    search.sightings.splice(0..0, sightings);
+    Ok(search)
+}
+
+struct Doubt {
+    failure: Failure,
+    is_games_fault: bool,
+}
+
+async fn search(
+    game: &Game,
+    mut sim: Simulator,
+    is_accountable: bool,
+) -> Result<Result<Search, Doubt>, PageError> {
+    let (first_seen, _) = sim.inspect(&sim.start()).await?;
+    if first_seen.player.is_none() || sim.keymap().names().is_empty() {
+        return Ok(Ok(Search::default()));
+    }
+    let mut lab = Lab::open(sim).await?;
+    let mut draft = Draft { tolerance: lab.atlas.body.unit, ..Draft::default() };
+    let fault = match explore(&mut lab, &mut draft).await {
+        Ok(()) => None,
+        Err(PageError::Game(fault)) => Some(fault),
+        Err(error) => return Err(error),
+    };
+    if fault.is_none()
+        && lab.sim.method() == Method::Snapshots
+        && let Some(part) = difference(&first_seen, &lab.sim.inspect(&lab.sim.start()).await?.0)
+    {
+        let summary = format!("After long play, loading the first save does not bring back {part}");
+        let tape = lab
+            .sim
+            .tape(&lab.record.richest.as_ref().map_or(lab.sim.start(), |moment| moment.snapshot.clone()));
+        return Ok(Err(Doubt {
+            failure: Failure { subject: "save".to_owned(), summary, tape },
+            is_games_fault: true,
+        }));
+    }
+    add_record(&lab, &mut draft.search);
+    let is_accountable = is_accountable && !lab.sim.draws_random_numbers();
+    let (opening, last_batch) = (lab.sim.opening().clone(), std::mem::take(&mut lab.last_batch));
+    drop(lab);
+    if let Some(fault) = fault {
+        draft.suspicions.extend(suspects::find_hang(game, opening, &last_batch, &fault).await?);
+        draft.search.faults.push(fault);
+    }
+    Ok(match prove(game, draft).await? {
+        Ok(search) => Ok(search),
+        Err(failure) => Err(Doubt {
+            is_games_fault: is_accountable && is_repeatable(game, &failure.tape).await?,
+            failure,
+        }),
+    })
+}
+
+async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
+    let mut tour = Explorer::from_the_start(Aim::Tour, lab);
+    let stop = make_tour(&mut tour, lab).await?;
+    tracing::debug!(?stop, work = lab.work(), states = tour.moments().count(), "toured");
+    let is_endless = stop.is_none();
+    if lab.record.quickest_win.is_some() && lab.sim.method() == Method::Snapshots {
+        let budget = lab.work().min(TOUR.patience);
+        Explorer::from_the_start(Aim::Direct, lab)
+            .run(lab, Budget { patience: budget, total: budget })
+            .await?;
+        tracing::debug!(work = lab.work(), "searched for a direct win");
+    }
+    let mut guide = add_misses(&tour, stop, lab, &mut draft.search).await?;
+    let survey = suspects::survey(&tour, is_endless, lab).await?;
+    tracing::debug!(work = lab.work(), states = survey.moments().count(), "surveyed");
+    provoke(tour.moments(), lab).await?;
+    draft.suspicions = suspects::gather(&survey, lab).await?;
+    tracing::debug!(work = lab.work(), suspicions = draft.suspicions.len(), "gathered suspicions");
+    if let Some((mut quickest, mut richest)) =
+        lab.record.quickest_win.clone().zip(lab.record.richest_win.clone())
+    {
+        quickest.snapshot = straighten(&quickest.snapshot, Keep::Ending, lab).await?;
+        richest.snapshot = straighten(&richest.snapshot, Keep::EndingAndItems, lab).await?;
+        guide = quickest.snapshot.clone();
+        (lab.record.quickest_win, lab.record.richest_win) = (Some(quickest), Some(richest));
+    }
+    draft.search.route = route(&guide, lab).await?;
+    tracing::debug!(work = lab.work(), "shortened");
+    Ok(())
+}
+
+/// `None` for an endless game.
+async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, PageError> {
+    let (budget, first_leg) = match lab.sim.method() {
+        Method::Snapshots => (TOUR, FIRST_LEG),
+        Method::Replays => (TOUR_BY_REPLAY, 4 * FIRST_LEG),
+    };
+    if lab.atlas.start.goal.is_some() {
+        return Ok(Some(tour.settle(lab, budget).await?));
+    }
+    let mut spent = 0;
+    loop {
+        let stop = tour.settle(lab, Budget { total: first_leg, ..budget }).await?;
+        spent += first_leg;
+        let has_end =
+            lab.record.quickest_win.is_some() || lab.atlas.levels.iter().any(|level| level.goal.is_some());
+        if stop == Stop::OutOfBudget && !has_end && tour.reach() > FAR {
+            return Ok(None);
+        }
+        if stop != Stop::OutOfBudget || spent >= budget.patience {
+            return Ok(Some(stop));
+        }
+    }
+}
+
+/// Gives a verdict on everything not reached. Returns the nearest approach to the goal.
+async fn add_misses(
+    tour: &Explorer,
+    stop: Option<Stop>,
+    lab: &mut Lab,
+    search: &mut Search,
+) -> Result<Snapshot, PageError> {
+    let is_exhausted = stop == Some(Stop::OutOfStates) && lab.sim.method() == Method::Snapshots;
+    let (resolution, states) = (Grain::Fine.size() * lab.atlas.body.unit, tour.moments().count() as u64);
+    let mut shortened: Vec<(Point, Snapshot)> = Vec::new();
+    let mut miss = async |level: usize, target: Option<Point>, lab: &mut Lab| {
+        let moment = tour.nearest_approach(level, target, &lab.atlas);
+        let place = moment.state.place;
+        let snapshot = match shortened.iter().find(|(known, _)| *known == place) {
+            Some((_, snapshot)) => snapshot.clone(),
+            None if shortened.len() < 8 => straighten(&moment.snapshot, Keep::Ending, lab).await?,
+            None => moment.snapshot.clone(),
+        };
+        shortened.push((place, snapshot.clone()));
+        let nearest = Approach { tape: lab.sim.tape(&snapshot), place, target };
+        let reach = if is_exhausted {
+            Reach::Unreachable { nearest, resolution, states }
+        } else {
+            Reach::Undecided { nearest }
+        };
+        Ok::<_, PageError>((reach, snapshot))
+    };
+    let mut guide = lab.sim.start();
+    if lab.record.quickest_win.is_none() {
+        let level = tour.blocked_level();
+        let goal = lab.atlas.levels[level].goal;
+        let reach;
+        (reach, guide) = miss(level, goal, lab).await?;
+        if goal.is_some() {
+            search.goal = reach;
+        }
+    }
+    for item in (0..lab.atlas.items.len()).filter(|_| stop.is_some()) {
+        let known = &lab.atlas.items[item];
+        if let Some(level) = known.level.filter(|_| !lab.record.pickups.contains_key(&item)) {
+            let (reach, _) = miss(level, Some(known.place), lab).await?;
+            search.items.insert(lab.sim.catalog().items[item].id.clone(), reach);
+        }
+    }
+    Ok(guide)
+}
+
+/// Adds what needs no page, so that it survives a hang.
+fn add_record(lab: &Lab, search: &mut Search) {
+    let Lab { sim, atlas, record, .. } = lab;
+    let catalog = sim.catalog();
+    if let Some(win) = &record.quickest_win {
+        search.goal = Reach::Reached(sim.tape(&win.snapshot));
+    }
+    let tour = record.richest_win.as_ref().or(record.richest.as_ref());
+    search.tour = tour.map(|moment| sim.tape(&moment.snapshot));
+    for (index, item) in catalog.items.iter().enumerate() {
+        let reach = search.items.entry(item.id.clone()).or_default();
+        if let Some(pickup) = record.pickups.get(&index) {
+            *reach = Reach::Reached(sim.tape(pickup));
+        }
+    }
+    search.counters =
+        catalog.counters.iter().cloned().zip(atlas.counters.iter().map(|counter| counter.highest)).collect();
+    for entity in &catalog.entities {
+        *search.entities.entry(entity.kind.clone()).or_default() += 1;
+    }
+    search.levels = atlas
+        .levels
+        .iter()
+        .map(|level| Level { start: level.start, goal: level.goal, bounds: level.bounds })
+        .collect();
+    search.visited = record.visited();
+    search.ticks = sim.ticks();
+}
+
+async fn route(guide: &Snapshot, lab: &mut Lab) -> Result<Vec<Point>, PageError> {
+    // Split the holds so that one ends at every point of the route.
+    let (mut holds, mut tick) = (Vec::new(), 0);
+    for Hold { held, ticks } in guide.holds() {
+        let end = tick + ticks;
+        while tick < end {
+            let ticks = (ROUTE_INTERVAL - tick % ROUTE_INTERVAL).min(end - tick);
+            holds.push(Hold { held, ticks });
+            tick += ticks;
+        }
+    }
+    let (mut route, mut at, mut left) = (vec![lab.atlas.start.place], lab.sim.start(), &holds[..]);
+    // A rollout stops at each death.
+    while !left.is_empty() {
+        let looks = lab.run(&[Rollout::new(&at, left.to_vec())], Detail::Holds).await?.remove(0).looks;
+        route.extend(
+            looks
+                .iter()
+                .filter(|look| look.tick % ROUTE_INTERVAL == 0 || look.tick == tick)
+                .map(|look| look.place()),
+        );
+        let (played, rest) = left.split_at(looks.len().max(1));
+        (at, left) = (at.after(played), rest);
+    }
+    Ok(route)
+}
