@@ -1,1 +1,90 @@
-fn main() {}
+//! The one `playproof` binary: every command, and every worker role.
+
+mod args;
+mod baseline;
+mod commands;
+mod drive;
+mod game_files;
+mod home;
+mod print;
+mod references;
+mod roles;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+use playproof_proto::{Problem, RunState};
+use tracing_subscriber::EnvFilter;
+
+use crate::args::{Cli, Command};
+use crate::home::Home;
+use crate::print::Printer;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Met = 0,
+    Short = 1,
+    BadInput = 2,
+    SystemFailed = 3,
+}
+
+impl From<RunState> for Exit {
+    fn from(state: RunState) -> Self {
+        match state {
+            RunState::Passed => Self::Met,
+            RunState::Short | RunState::Running | RunState::Interrupted | RunState::Stopped => Self::Short,
+            RunState::Failed => Self::SystemFailed,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let filter = EnvFilter::try_from_env("PLAYPROOF_LOG").unwrap_or_else(|_| "off,playproof=warn".into());
+    let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_ansi(is_terminal)
+        .with_writer(std::io::stderr)
+        .init();
+
+    let printer = Printer { json: cli.json };
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(execute(cli, printer));
+        // Work still in hand belongs to a run that has ended or can be resumed.
+        runtime.shutdown_background();
+        outcome
+    });
+    let exit = outcome.unwrap_or_else(|error| {
+        let problem = error.downcast_ref::<Problem>();
+        printer.error(&format!("{error:#}"), problem.map(|problem| problem.hint.as_str()));
+        if problem.is_some() { Exit::BadInput } else { Exit::SystemFailed }
+    });
+    ExitCode::from(exit as u8)
+}
+
+async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
+    playproof_settings::check_variables(&variables_of(&Cli::command()))?;
+    let settings = cli.settings.over_file()?;
+    let home = || Home::open(settings.clone());
+    match cli.command {
+        Command::Run(args) => commands::submit::run(args, &home()?, printer).await,
+        Command::Test(args) => commands::submit::test(args, &home()?, printer).await,
+        Command::Status { run } => commands::read::status(run, &home()?, printer).await,
+        Command::Report(args) => commands::read::report(args, &home()?, printer).await,
+        Command::Stop { run } => commands::control::stop(&run, &home()?, printer).await,
+        Command::Resume { run, detach } => commands::control::resume(&run, detach, &home()?, printer).await,
+        Command::Replay(args) => commands::replay::replay(args, &home()?, printer).await,
+        Command::Play(args) => commands::play::play(args, &home()?, printer).await,
+        Command::Export(args) => commands::export::export(args, &home()?, printer).await,
+        Command::Worker { roles } => commands::worker::worker(&roles, &home()?, printer).await,
+        Command::Doctor => commands::doctor::doctor(&settings, printer).await,
+    }
+}
+
+fn variables_of(command: &clap::Command) -> Vec<String> {
+    let own = command.get_arguments().filter_map(|argument| argument.get_env());
+    let own = own.map(|name| name.to_string_lossy().into_owned());
+    own.chain(command.get_subcommands().flat_map(variables_of)).collect()
+}

@@ -1,0 +1,31 @@
+export PATH := $(HOME)/.cargo/bin:$(PATH)
+DOC ?= templates/platformer-2d/examples/ember-trail.md
+
+.PHONY: run build install test lint bench setup setup-dev
+
+run: build
+	target/release/playproof run "$(DOC)"
+
+build: setup
+	cargo build --release --locked -p playproof
+
+install: setup
+	cargo install --locked --path services/cli --target-dir target
+
+test: setup-dev
+	cargo test --workspace --locked
+
+lint: setup-dev
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	npm run --silent lint
+	shellcheck deploy/setup.sh .ci/run
+
+bench: setup-dev build
+	node services/cli/bench/run.mjs
+
+setup:
+	@deploy/setup.sh
+
+setup-dev:
+	@deploy/setup.sh dev

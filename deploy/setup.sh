@@ -1,0 +1,86 @@
+#!/bin/sh
+# Installs what is missing to build and run Playproof. With `dev`, also what the tests and linters need.
+set -eu
+cd "$(dirname "$0")/.."
+PATH="$HOME/.cargo/bin:$PATH:/usr/sbin"
+mode=${1:-run}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+has_browser() {
+    [ -n "${PLAYPROOF_CHROMIUM:-}" ] || has chromium-headless-shell || has chrome-headless-shell ||
+        has google-chrome || [ -d "/Applications/Google Chrome.app" ]
+}
+
+setup_apt() {
+    missing=
+    for package in ca-certificates curl build-essential pkg-config clang libclang-dev fonts-dejavu-core \
+        libavcodec-dev libavformat-dev libavutil-dev libswscale-dev; do
+        is_installed "$package" || missing="$missing $package"
+    done
+    has nats-server || missing="$missing nats-server"
+    if [ "$mode" = dev ]; then
+        has npm || missing="$missing nodejs npm"
+        has ps || missing="$missing procps"
+        has ffmpeg || missing="$missing ffmpeg"
+        has shellcheck || missing="$missing shellcheck"
+    fi
+    [ -n "$missing" ] || ! has_browser || return 0
+
+    as_root apt-get update
+    # Word splitting makes the list into arguments.
+    # shellcheck disable=SC2086
+    apt_install $missing
+    has_browser || install_browser
+}
+
+apt_install() { as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"; }
+
+install_browser() {
+    if apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+        apt_install chromium-headless-shell chromium-sandbox
+    else
+        # Ubuntu's Chromium is a snap, which cannot read the profile that Playproof makes for it.
+        folder=$(mktemp -d)
+        chmod 755 "$folder"
+        curl -fsSL -o "$folder/chrome.deb" \
+            "https://dl.google.com/linux/direct/google-chrome-stable_current_$(dpkg --print-architecture).deb"
+        apt_install "$folder/chrome.deb"
+        rm -r "$folder"
+    fi
+}
+
+setup_brew() {
+    formulas="pkgconf ffmpeg nats-server"
+    [ "$mode" != dev ] || formulas="$formulas node shellcheck"
+    for formula in $formulas; do
+        brew list "$formula" >/dev/null 2>&1 || brew install "$formula"
+    done
+    has_browser || brew install --cask google-chrome
+}
+
+setup_rust() {
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2)
+    if [ "$(printf '%s\n' "$wanted" "$found" | sort -V | head -n 1)" = "$wanted" ]; then
+        return 0
+    elif has rustup; then
+        rustup toolchain install "$wanted"
+        rustup override set "$wanted"
+    else
+        curl --proto '=https' -fsSL https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$wanted"
+    fi
+}
+
+if has apt-get; then
+    setup_apt
+elif has brew; then
+    setup_brew
+else
+    echo "warning: neither apt nor Homebrew is here; install Chromium, nats-server, clang and FFmpeg's libraries" >&2
+fi
+setup_rust
+if [ "$mode" = dev ] && ! npm ls >/dev/null 2>&1; then
+    npm ci --no-audit --no-fund
+fi

@@ -1,0 +1,207 @@
+//! The command line's grammar.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use playproof_proto::Severity;
+use playproof_queue::Role;
+use playproof_settings::Settings;
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 the game meets its target; 1 it falls short; 2 bad input or usage; 3 the system failed.";
+
+/// Turns a design doc into a browser game, has bots play it, and fixes it until it meets the doc
+#[derive(Debug, Parser)]
+#[command(name = "playproof", version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document on stdout
+    #[arg(long, global = true, help_heading = "Settings")]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Build a game from a design doc, and fix it until it meets the doc
+    Run(RunArgs),
+    /// Judge a browser game, and change nothing
+    Test(TestArgs),
+    /// List the runs, or show where one stands
+    Status {
+        /// A run's id, the end of one, or `last`
+        run: Option<String>,
+    },
+    /// Show a run's checks, findings and footage
+    Report(ReportArgs),
+    /// Stop a run, keeping all of its work
+    Stop {
+        /// A run's id, the end of one, or `last`
+        run: String,
+    },
+    /// Go on with a run that was stopped, was interrupted or failed
+    Resume {
+        /// A run's id, the end of one, or `last`
+        run: String,
+        /// Return at once, and leave the run to the workers on --nats
+        #[arg(long)]
+        detach: bool,
+    },
+    /// Play a version again with the same bots and seed, and check that they see the same
+    Replay(VersionArgs),
+    /// Play a run's game, or any game folder, in your browser
+    Play(PlayArgs),
+    /// Write a run's game to a folder
+    Export(ExportArgs),
+    /// Work on the jobs that are queued on --nats
+    Worker {
+        #[arg(required = true, value_name = "ROLE", value_parser = role_names())]
+        roles: Vec<String>,
+    },
+    /// Check that Chromium, nats-server, video encoding and the store work
+    Doctor,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArgs {
+    /// The design doc: Markdown or plain text
+    #[arg(required_unless_present = "brief")]
+    pub doc: Option<PathBuf>,
+    /// A design doc of a line or two, given here
+    #[arg(long, value_name = "TEXT", conflicts_with = "doc")]
+    pub brief: Option<String>,
+    /// Start from this game, and build no new one
+    #[arg(long, value_name = "GAME")]
+    pub from: Option<PathBuf>,
+    /// The kit to build with [default: chosen from the doc]
+    #[arg(long, env = "PLAYPROOF_TEMPLATE")]
+    pub template: Option<String>,
+    /// The most fixes after the first version [default: 5]
+    #[arg(long, env = "PLAYPROOF_ROUNDS", value_name = "N")]
+    pub rounds: Option<u32>,
+    /// Stop after this many fixes in a row without gain [default: 3]
+    #[arg(long, env = "PLAYPROOF_PLATEAU", value_name = "N")]
+    pub plateau: Option<NonZeroU32>,
+    /// Begin no new round after this long [default: 1800]
+    #[arg(long, env = "PLAYPROOF_TIME_LIMIT", value_name = "SECONDS")]
+    pub time_limit: Option<u64>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct TestArgs {
+    /// A folder, or an .html file
+    pub game: PathBuf,
+    /// The page to open, within the folder [default: index.html, or a built one such as dist/index.html]
+    #[arg(long, value_name = "PAGE")]
+    pub entry: Option<String>,
+    /// Also check the game against this design doc
+    #[arg(long)]
+    pub doc: Option<PathBuf>,
+    /// A script that tells Playproof where the player, the goal and the counters are
+    #[arg(long, value_name = "JS")]
+    pub adapter: Option<PathBuf>,
+    /// Answer an outside URL, such as an engine on a CDN, from a file
+    #[arg(long, value_name = "URL=FILE")]
+    pub map: Vec<String>,
+    /// Fail on a confirmed finding of this severity or above
+    #[arg(long, default_value = "medium", value_name = "SEVERITY", ignore_case = true, value_parser = severities())]
+    pub fail_on: Severity,
+    /// Fail unless this check passes
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    pub require: Vec<String>,
+    /// A file of accepted findings, and tapes that guard old fixes
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept what this test finds, and write it to the baseline
+    #[arg(long, requires = "baseline", conflicts_with = "detach")]
+    pub update_baseline: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct JudgingArgs {
+    /// Who designs, builds, critiques and fixes [default: builtin]
+    #[arg(long, env = "PLAYPROOF_MODEL")]
+    pub model: Option<String>,
+    /// Seeds the level, the game and the bots [default: 1]
+    #[arg(long, env = "PLAYPROOF_SEED", value_name = "N")]
+    pub seed: Option<u32>,
+    /// A YAML file with the target score, weights and checks of your own
+    #[arg(long, env = "PLAYPROOF_RUBRIC", value_name = "FILE")]
+    pub rubric: Option<PathBuf>,
+    /// Also write the result as JUnit XML
+    #[arg(long, value_name = "FILE", conflicts_with = "detach")]
+    pub junit: Option<PathBuf>,
+    /// Print the run's id and return, leaving the run to the workers on --nats
+    #[arg(long)]
+    pub detach: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct ReportArgs {
+    /// A run's id, the end of one, or `last`
+    pub run: String,
+    /// Also write the result as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Also write the best version's reel, clips, contact sheets and tapes to this folder
+    #[arg(long, value_name = "DIR")]
+    pub evidence: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct VersionArgs {
+    /// A run's id, the end of one, or `last`
+    pub run: String,
+    /// The version's number [default: the best]
+    #[arg(long, value_name = "N")]
+    pub version: Option<NonZeroU32>,
+}
+
+#[derive(Debug, Args)]
+pub struct PlayArgs {
+    /// A run's id, `last`, a game folder or an .html file
+    #[arg(value_name = "RUN|GAME")]
+    pub target: String,
+    /// The version's number [default: the best]
+    #[arg(long, value_name = "N")]
+    pub version: Option<NonZeroU32>,
+    /// The loopback port to serve on [default: a free one]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct ExportArgs {
+    #[command(flatten)]
+    pub version: VersionArgs,
+    /// The folder to write; it is created if need be
+    #[arg(long, short, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Replace files that differ
+    #[arg(long)]
+    pub force: bool,
+}
+
+fn role_names() -> PossibleValuesParser {
+    let names = Role::all().map(|role| &*role.to_string().leak());
+    PossibleValuesParser::new(names.chain(["all"]))
+}
+
+fn severities() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(["low", "medium", "high"]).map(|name| match name.to_lowercase().as_str() {
+        "low" => Severity::Low,
+        "medium" => Severity::Medium,
+        _ => Severity::High,
+    })
+}

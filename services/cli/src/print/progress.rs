@@ -1,0 +1,97 @@
+//! A line for each stage as it finishes and, on a terminal, a spinner that names the jobs in hand.
+
+use std::io::stderr;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use playproof_coordinator::{Run, requirements_met};
+use playproof_proto::{Entry, Event, Output, Reply, Verdict};
+
+use super::text::counted;
+use super::write_line;
+
+pub struct Progress {
+    /// Follows the journal entry by entry, so that each line sees the run as it then was.
+    run: Run,
+    began: Instant,
+    spinner: ProgressBar,
+}
+
+impl Progress {
+    pub fn new(run: &Run) -> Self {
+        write_line(
+            stderr(),
+            &format!(
+                "Run {}: {} (model {}, seed {})",
+                run.id, run.request.name, run.request.model, run.request.seed
+            ),
+        );
+        let style = ProgressStyle::with_template("{spinner:>7}  {wide_msg}").expect("the template is valid");
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        let progress = Self { run: run.clone(), began: Instant::now(), spinner };
+        progress.name_open_jobs();
+        progress
+    }
+
+    pub fn show(&mut self, entry: &Entry) {
+        let finished = match &entry.event {
+            Event::Replied { job, reply: Reply::Done(output) } => {
+                self.run.jobs.get(job).map(|tracked| (tracked.job.clone(), output))
+            }
+            _ => None,
+        };
+        let before = self.run.versions.len();
+        self.run.apply(entry);
+        if let Some((job, output)) = finished.filter(|(job, _)| job.parent.is_none()) {
+            let number = if matches!(output, Output::Game { .. }) { self.run.versions.len() } else { before };
+            let version = if number == 0 { String::new() } else { format!("v{number}") };
+            let seconds = self.began.elapsed().as_secs_f64();
+            let line =
+                format!("{seconds:6.1}s  {version:<3} {:<9} {}", job.task.stage(), self.describe(output));
+            self.spinner.suspend(|| write_line(stderr(), &line));
+        }
+        self.name_open_jobs();
+    }
+
+    fn describe(&self, output: &Output) -> String {
+        match output {
+            Output::Spec { title, .. } => format!("read \"{title}\""),
+            Output::Game { notes, .. } => notes.join(&format!("\n{:23}", "")),
+            Output::Smoked(findings) => match findings.first() {
+                None => "the smoke test passed".to_owned(),
+                Some(finding) => format!("the smoke test failed: {}", finding.summary),
+            },
+            Output::Played { footage, .. } => {
+                format!("played, and filmed {}", counted(footage.len(), "tape"))
+            }
+            Output::Recorded(_) => "recorded".to_owned(),
+            Output::Media(media) => format!("cut {}", counted(media.clips.len(), "clip")),
+            Output::Claims(claims) => format!("raised {}", counted(claims.len(), "claim")),
+            Output::Judged(judgement) => {
+                let confirmed =
+                    judgement.findings.iter().filter(|finding| finding.verdict == Verdict::Confirmed);
+                let version = self.run.versions.last().expect("a judgement is of a version");
+                let requirements = match requirements_met(&judgement.checks) {
+                    (_, 0) => String::new(),
+                    (met, asked) => format!("{met} of {asked} requirements met, "),
+                };
+                let rejection =
+                    if version.kept { String::new() } else { format!("; rejected: {}", version.reason) };
+                let confirmed = counted(confirmed.count(), "finding");
+                format!("{confirmed} confirmed, {requirements}score {:.2}{rejection}", version.score)
+            }
+            Output::NoFix { reason } => reason.clone(),
+        }
+    }
+
+    fn name_open_jobs(&self) {
+        self.spinner.set_message(super::text::open_jobs(&self.run));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.spinner.finish_and_clear();
+    }
+}

@@ -1,0 +1,8 @@
+//! The `playproof` binary as users call it, with a real broker, browser and encoder.
+
+mod bad_input;
+mod durability;
+mod game_files;
+mod gate;
+mod harness;
+mod whole_loop;
