@@ -1,0 +1,255 @@
+//! A template's words, joined with those of plain English. `docs/design-docs.md` describes the format.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+use playproof_kit::Template;
+use serde::Deserialize;
+
+use crate::pattern::{Patterns, Terms};
+use crate::tokens::Token;
+
+static ALL: LazyLock<Vec<Vocabulary>> = LazyLock::new(|| {
+    let load = |template: Template| Some(Vocabulary::new(template, template.file("vocabulary.yaml")?));
+    Template::all()
+        .into_iter()
+        .filter_map(load)
+        .map(|loaded| loaded.expect("embedded vocabularies are valid"))
+        .collect()
+});
+
+#[derive(Debug)]
+pub struct Vocabulary {
+    pub template: Template,
+    pub kinds: BTreeMap<String, Kind>,
+    pub entries: Vec<Entry>,
+    /// Matches by index into `entries`.
+    pub phrases: Patterns,
+    pub asides: Vec<Aside>,
+    /// These two match by index into `asides`.
+    pub aside_titles: Patterns,
+    pub aside_cues: Patterns,
+    /// Marks a sentence of a story as a rule of the game.
+    pub rule_cues: Patterns,
+    pub rules: Rules,
+    filler: HashSet<String>,
+    taste: HashSet<String>,
+    topics: HashSet<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    rules: Rules,
+    terms: Terms,
+    filler: String,
+    taste: String,
+    topics: String,
+    rule_cues: String,
+    asides: Vec<Aside>,
+    kinds: BTreeMap<String, Kind>,
+    /// Style key, value, pattern.
+    scenery: BTreeMap<String, BTreeMap<String, String>>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// The metric that counts the parts of a game.
+    pub parts: String,
+    /// Pixels to a tile, likeliest first, for docs that do not say.
+    pub tile_sizes: Vec<f64>,
+    /// A metric above 0 needs these above 0.
+    pub needs: BTreeMap<String, Vec<String>>,
+    /// A metric above 0 needs these at 0.
+    pub excludes: BTreeMap<String, Vec<String>>,
+    /// Counts that include other counts.
+    pub totals: BTreeMap<String, Vec<String>>,
+    /// The stock checks that cannot apply when a metric is above 0, and when it is 0.
+    pub not_applicable_with: BTreeMap<String, Vec<String>>,
+    pub not_applicable_without: BTreeMap<String, Vec<String>>,
+}
+
+/// A sort of thing that a sentence can be about.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Kind {
+    say: String,
+    is: Vec<String>,
+    /// The metric that naming one asks for.
+    pub asks: Option<String>,
+    /// The metric that shows it killing the player.
+    pub deaths: Option<String>,
+    /// The style key that `looks` gives values for.
+    style: String,
+    looks: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Entry {
+    say: String,
+    pub role: Role,
+    /// The kind that the phrase names.
+    pub thing: Option<String>,
+    pub look: Option<(String, String)>,
+    /// The kinds that may be its subject. Empty: it needs none.
+    pub of: Vec<String>,
+    /// The kinds that may be its objects. Empty: it takes none.
+    pub takes: Vec<String>,
+    pub asks: Vec<String>,
+    pub denies: Vec<String>,
+    /// The metric for the amount in the phrase.
+    pub measure: Option<String>,
+    /// Its objects, or else its subjects, kill the player.
+    pub deadly: bool,
+    /// The controls for the keys in the phrase.
+    pub binds: Vec<String>,
+    pub given: Option<String>,
+    pub lacks: Option<String>,
+    pub genre: bool,
+    /// The part that it names by position, as "the second level" does.
+    pub part: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// What the entry's other fields say.
+    #[default]
+    Plain,
+    /// Puts its objects in the subject's place: "touching" in "touching spikes kills".
+    Lead,
+    Filler,
+    And,
+    Or,
+    /// Ends a clause and any negation.
+    Stop,
+    Colon,
+    Relative,
+    Pronoun,
+    Not,
+    /// Negates what came before: "dash: disabled".
+    Denied,
+    Count,
+    EachPart,
+    Total,
+    Engine,
+    OtherGenre,
+    TileSize,
+    FrameRate,
+}
+
+/// A part of a doc that asks for nothing.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Aside {
+    /// Headings and labels that open one.
+    title: String,
+    /// Words that make one of their clause.
+    cue: String,
+    pub reason: String,
+    /// Rules of the game may hide in it, so it is read all the same.
+    pub story: bool,
+}
+
+impl Vocabulary {
+    pub fn all() -> &'static [Self] {
+        &ALL
+    }
+
+    fn new(template: Template, yaml: &[u8]) -> Result<Self, String> {
+        let parse = |yaml| serde_saphyr::from_slice::<File>(yaml).map_err(|error| error.to_string());
+        let (own, english) = (parse(yaml)?, parse(include_bytes!("english.yaml"))?);
+        let words = |own: &str, english: &str| {
+            own.split_whitespace().chain(english.split_whitespace()).map(str::to_owned).collect()
+        };
+        let mut terms: Terms = english.terms.into_iter().chain(own.terms).collect();
+        let mut entries = Vec::new();
+        for (name, kind) in &own.kinds {
+            let thing = |say: &String, look| Entry {
+                say: say.clone(),
+                thing: Some(name.clone()),
+                look,
+                ..Entry::default()
+            };
+            let first = entries.len();
+            entries.extend(
+                kind.looks.iter().map(|(value, say)| thing(say, Some((kind.style.clone(), value.clone())))),
+            );
+            entries.extend((!kind.say.is_empty()).then(|| thing(&kind.say, None)));
+            let says: Vec<_> = entries[first..].iter().map(|entry| entry.say.as_str()).collect();
+            terms.insert(name.clone(), says.join(" | "));
+        }
+        for (key, values) in own.scenery {
+            let look = |(value, say)| Entry { say, look: Some((key.clone(), value)), ..Entry::default() };
+            entries.extend(values.into_iter().map(look));
+        }
+        // Of matches equally long the earlier wins, so a template's words come before English's.
+        entries.extend(own.entries.into_iter().chain(english.entries));
+        let mut kinds_named =
+            entries.iter().flat_map(|entry| entry.of.iter().chain(&entry.takes).chain(&entry.thing));
+        if let Some(name) =
+            kinds_named.find(|name| *name != "any" && !own.kinds.contains_key(name.trim_end_matches('!')))
+        {
+            return Err(format!("unknown kind `{name}`"));
+        }
+        let compile = |says: Vec<&String>| {
+            let mut patterns = Patterns::new();
+            let mut written = says.into_iter().enumerate().filter(|(_, say)| !say.is_empty());
+            written.try_for_each(|(id, say)| patterns.add(id, say, &terms)).map(|()| patterns)
+        };
+        Ok(Self {
+            template,
+            phrases: compile(entries.iter().map(|entry| &entry.say).collect())?,
+            aside_titles: compile(english.asides.iter().map(|aside| &aside.title).collect())?,
+            aside_cues: compile(english.asides.iter().map(|aside| &aside.cue).collect())?,
+            rule_cues: compile(vec![&own.rule_cues, &english.rule_cues])?,
+            filler: words(&own.filler, &english.filler),
+            taste: words(&own.taste, &english.taste),
+            topics: words(&own.topics, &english.topics),
+            kinds: own.kinds,
+            entries,
+            asides: english.asides,
+            rules: own.rules,
+        })
+    }
+
+    /// `any` admits every kind, and `name!` that kind without its subkinds.
+    pub fn is_a(&self, kind: &str, class: &str) -> bool {
+        let within =
+            || !class.ends_with('!') && self.kinds[kind].is.iter().any(|parent| self.is_a(parent, class));
+        class == "any" || kind == class.trim_end_matches('!') || within()
+    }
+
+    pub fn admits(&self, classes: &[String], kind: &str) -> bool {
+        classes.iter().any(|class| self.is_a(kind, class))
+    }
+
+    pub fn is_filler(&self, token: &Token) -> bool {
+        token.amount.is_none() && self.filler.contains(&token.word)
+    }
+
+    pub fn is_taste(&self, token: &Token) -> bool {
+        token.is_word() && self.taste.contains(&token.word)
+    }
+
+    /// A word that headings and labels are made of, such as "mechanics".
+    pub fn is_topic(&self, token: &Token) -> bool {
+        token.forms.iter().any(|form| self.topics.contains(form))
+    }
+
+    pub fn knows(&self, token: &Token) -> bool {
+        self.phrases.knows(token) || self.is_filler(token) || self.is_taste(token) || self.is_topic(token)
+    }
+
+    /// Every value of a style key.
+    pub fn looks(&self, key: &str) -> Vec<&str> {
+        let looks = self.entries.iter().filter_map(|entry| entry.look.as_ref());
+        let mut values: Vec<_> = looks.filter(|look| look.0 == key).map(|look| look.1.as_str()).collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+}
