@@ -11,6 +11,8 @@ use crate::{FindingKind, Tape};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Search {
     pub goal: Reach,
+    /// There is no goal, and the search kept reaching new ground.
+    pub is_endless: bool,
     /// By item id, for every item seen in any state.
     pub items: BTreeMap<String, Reach>,
     /// One play that wins and takes as many items as it can.

@@ -1,9 +1,9 @@
 // Turns observations into changes, so that what crosses the wire does not grow with the level.
 
-/** @import { Observation } from "./types.js" */
+/** @import { RawObservation } from "./types.js" */
 
 /**
- * @typedef {{ id: string | number, x: number, y: number, taken?: boolean, kind?: string }} Thing
+ * @typedef {{ id?: string | number, x: number, y: number, taken?: boolean, kind?: string }} Thing
  * @typedef {{ items: Thing[], entities: Thing[], counters: string[] }} Catalog
  * @typedef {object} Roster A list as it was when it last changed. Never modified, so scenes can share it.
  * @property {Thing["id"][]} ids
@@ -49,13 +49,18 @@ const counters = new Register();
 /** @param {unknown} value */
 const finite = (value) => (Number.isFinite(value) ? value : 0);
 
-/** @param {Thing} item */
-const itemIndex = ({ id, x, y, taken }) =>
-  items.indexOf(String(id), () => ({ id: String(id), x: finite(x), y: finite(y), taken: !!taken }));
+/** @param {Thing} item @param {number} position */
+function itemIndex(item, position) {
+  const id = String(item.id ?? position).toWellFormed();
+  return items.indexOf(id, () => ({ id, x: finite(item.x), y: finite(item.y), taken: !!item.taken }));
+}
 
-/** @param {Thing} entity */
-const entityIndex = ({ id, kind = "", x, y }) =>
-  entities.indexOf(`${id}\n${kind}`, () => ({ id: String(id), kind: String(kind), x: finite(x), y: finite(y) }));
+/** @param {Thing} entity @param {number} position */
+function entityIndex(entity, position) {
+  const id = String(entity.id ?? position).toWellFormed();
+  const kind = String(entity.kind ?? "entity").toWellFormed();
+  return entities.indexOf(`${id}\n${kind}`, () => ({ id, kind, x: finite(entity.x), y: finite(entity.y) }));
+}
 
 /** Gives the numbers that an earlier page used. @param {Catalog} known */
 export function recall(known) {
@@ -71,7 +76,7 @@ export function takeNews() {
 
 /**
  * Looks up only what moved to another position in the list: most changes are to one thing.
- * @param {Thing[]} things @param {unknown[]} states @param {Roster} old @param {(thing: Thing) => number} indexOf
+ * @param {Thing[]} things @param {unknown[]} states @param {Roster} old @param {(thing: Thing, position: number) => number} indexOf
  * @returns {Roster}
  */
 function makeRoster(things, states, old, indexOf) {
@@ -81,8 +86,8 @@ function makeRoster(things, states, old, indexOf) {
     places[2 * i] = thing.x;
     places[2 * i + 1] = thing.y;
     if (old.ids[at] !== thing.id && old.ids[at + 1] === thing.id) at++;
-    if (old.ids[at] !== thing.id) return indexOf(thing);
-    return old.states[at++] === states[i] ? old.indices[at - 1] : indexOf(thing);
+    if (thing.id === undefined || old.ids[at] !== thing.id) return indexOf(thing, i);
+    return old.states[at++] === states[i] ? old.indices[at - 1] : indexOf(thing, i);
   });
   return { ids: things.map((thing) => thing.id), states, indices, places };
 }
@@ -136,7 +141,7 @@ export class Scene {
 
   /**
    * Appends what differs, three numbers a change, and fills `Scene.movers`.
-   * @param {Observation} seen @param {number[]} changes
+   * @param {RawObservation} seen @param {number[]} changes
    */
   see(seen, changes) {
     this.#seeItems(seen.items ?? NOTHING, changes);
@@ -198,8 +203,9 @@ export class Scene {
     this.counterValues = Object.values(values);
     this.counterNames.forEach((name, i) => {
       const value = this.counterValues[i];
-      if (!Number.isFinite(value) || value === counterValues[counterNames.indexOf(name)]) return;
-      changes.push(COUNTER, counters.indexOf(name, () => name), value);
+      const isNumber = Number.isFinite(value) || typeof value === "boolean";
+      if (!isNumber || value === counterValues[counterNames[i] === name ? i : counterNames.indexOf(name)]) return;
+      changes.push(COUNTER, counters.indexOf(name, () => name.toWellFormed()), Number(value));
     });
   }
 }

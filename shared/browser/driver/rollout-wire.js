@@ -6,7 +6,7 @@
 
 import { COUNTER, Scene } from "./rollout-scene.js";
 
-/** @import { Observation } from "./types.js" */
+/** @import { RawObservation } from "./types.js" */
 
 export const END = 0;
 export const FAULT = 1;
@@ -62,7 +62,7 @@ export function writeEnd(tag) {
 }
 
 /**
- * @param {Observation} seen
+ * @param {RawObservation} seen
  * @param {{ tick: number, died: boolean, beforeX: number, beforeY: number, scene: Scene, changes: number[] }} play
  */
 export function writeLook({ status, player, goal, entities }, play) {
@@ -97,8 +97,8 @@ export function writeLook({ status, player, goal, entities }, play) {
   u8(count);
   for (let i = 0; i < count; i++) {
     u32(play.scene.entities.indices[at[i]]);
-    f32(entities[at[i]].x);
-    f32(entities[at[i]].y);
+    f32(entities?.[at[i]].x ?? 0);
+    f32(entities?.[at[i]].y ?? 0);
   }
   for (let i = 0; i < changes.length; i += 3) {
     u8(changes[i]);

@@ -1,15 +1,16 @@
 // Runs the programs of src/rollout: over snapshots with update(), or on the live page with real keys.
 
 import { register } from "./calls.js";
-import { contract } from "./contract.js";
-import { faults } from "./faults.js";
+import { contract, findContract } from "./contract.js";
+import { GameFault, faults } from "./faults.js";
 import { send } from "./input.js";
 import { random } from "./random.js";
 import { Scene, recall, takeNews } from "./rollout-scene.js";
 import { END, FAULT, takeRecords, writeEnd, writeLook } from "./rollout-wire.js";
 import { advance } from "./ticks.js";
+import { deathCount } from "./watcher.js";
 
-/** @import { Fault, Observation } from "./types.js" */
+/** @import { Fault } from "./types.js" */
 /** @import { Catalog } from "./rollout-scene.js" */
 /** @typedef {{ program: number[], detail: "end" | "holds" | "ticks" }} Request */
 
@@ -44,7 +45,7 @@ class Play {
 
   look() {
     const seen = contract.peek();
-    const deaths = seen.counters?.deaths ?? 0;
+    const deaths = deathCount(seen);
     this.died = deaths > this.deaths;
     this.deaths = deaths;
     this.beforeX = this.x;
@@ -53,7 +54,13 @@ class Play {
     this.y = seen.player?.y ?? 0;
     this.landed = this.wasInAir && !!seen.player?.grounded;
     this.wasInAir = !seen.player?.grounded;
-    this.scene.see(seen, this.changes);
+    try {
+      this.scene.see(seen, this.changes);
+    } catch (error) {
+      // The full check is too slow for every look, but it can say what is wrong with this one.
+      contract.observe();
+      throw error;
+    }
     return seen;
   }
 
@@ -71,7 +78,7 @@ class Play {
 }
 
 /** @typedef {{ detail: Request["detail"], untilLanded: boolean }} Task */
-/** @typedef {{ play: Play, data?: unknown, random: ReturnType<typeof random.save>, fault?: Fault }} Saved */
+/** @typedef {{ play: Play, data?: unknown, random: number, fault?: Fault }} Saved */
 
 /** @type {Map<number, Saved>} */
 const saves = new Map();
@@ -82,6 +89,7 @@ let keymap = { names: [], codes: [] };
 /** The play on the page itself, and its keys that are down, when there are no snapshots. */
 const live = { play: new Play(), mask: 0 };
 let ticksRun = 0;
+let drewRandomNumbers = false;
 /** @type {Fault[]} */
 const faultsMet = [];
 
@@ -100,13 +108,13 @@ function heldFor(mask) {
 function save(play) {
   play.look();
   play.changes = [];
-  return { play, data: contract.save(), random: random.save() };
+  return { play, data: contract.save(), random: random.state };
 }
 
 /** @param {Saved} saved */
 function load(saved) {
   contract.load(saved.data);
-  random.load(saved.random);
+  random.state = saved.random;
   return new Play().resume(saved.play);
 }
 
@@ -114,15 +122,23 @@ function load(saved) {
 function hold(play, mask, ticks) {
   const held = heldFor(mask);
   const before = faults.count;
+  const { state } = random;
   let done = 0;
   for (; done < ticks && faults.count === before; done++) contract.update(held);
   play.tick += done;
   ticksRun += done;
+  drewRandomNumbers ||= random.state !== state;
   return faults.count === before;
 }
 
 /** @param {Play} play @returns {Fault} */
 const lastFault = (play) => ({ .../** @type {Fault} */ (faults.last), tick: play.tick });
+
+/** A state that cannot be observed ends one rollout, and the rest go on. @param {unknown} error @param {Play} play */
+function faultOf(error, play) {
+  if (error instanceof GameFault) return { ...error.fault, tick: play.tick };
+  throw error;
+}
 
 /** @param {Saved} base @param {number[]} program @param {number} at @param {number} end @returns {Saved} */
 function saveAfter(base, program, at, end) {
@@ -131,20 +147,28 @@ function saveAfter(base, program, at, end) {
   for (; at < end; at += 2) {
     if (!hold(play, program[at], program[at + 1])) return { ...base, fault: lastFault(play) };
   }
-  return save(play);
+  try {
+    return save(play);
+  } catch (error) {
+    return { ...base, fault: faultOf(error, play) };
+  }
 }
 
 /** @param {Saved} base @param {number[]} program @param {number} at @param {number} end @param {Task} task */
 function rollOut(base, program, at, end, task) {
   if (base.fault) return base.fault;
   const play = load(base);
-  if (at === end) play.report(task, true);
-  for (; at < end; at += 2) {
-    const stride = task.detail === "ticks" ? 1 : program[at + 1];
-    for (let left = program[at + 1] - stride; left >= 0; left -= stride) {
-      if (!hold(play, program[at], stride)) return lastFault(play);
-      if (play.report(task, left === 0 && at + 2 === end)) return undefined;
+  try {
+    if (at === end) play.report(task, true);
+    for (; at < end; at += 2) {
+      const stride = task.detail === "ticks" ? 1 : program[at + 1];
+      for (let left = program[at + 1] - stride; left >= 0; left -= stride) {
+        if (!hold(play, program[at], stride)) return lastFault(play);
+        if (play.report(task, left === 0 && at + 2 === end)) return undefined;
+      }
     }
+  } catch (error) {
+    return faultOf(error, play);
   }
   return undefined;
 }
@@ -169,7 +193,7 @@ function respond() {
   const ticks = ticksRun;
   ticksRun = 0;
   faults.take();
-  return { records: takeRecords(), news: takeNews(), faults: faultsMet.splice(0), ticks };
+  return { records: takeRecords(), news: takeNews(), faults: faultsMet.splice(0), ticks, drew_random_numbers: drewRandomNumbers };
 }
 
 register("rollout.open", (/** @type {typeof keymap & { snapshots: boolean, known: Catalog }} */ setup) => {
@@ -220,6 +244,7 @@ async function playLive(holds, isOver) {
       const before = faults.count;
       await pressKeys(holds[at]);
       await advance();
+      findContract();
       live.play.tick++;
       ticksRun++;
       if (faults.count !== before) fault ??= lastFault(live.play);
@@ -239,6 +264,7 @@ register("rollout.replay", async (/** @type {Request} */ { program, detail }) =>
   const task = { detail, untilLanded: program[split + 2] === 1 };
   const holds = program.slice(split + 4);
   if (holds.length === 0) play.report(task, true);
-  endRollout(await playLive(holds, (endsHold, isLast) => (endsHold || detail === "ticks") && play.report(task, isLast)));
+  const played = playLive(holds, (endsHold, isLast) => (endsHold || detail === "ticks") && play.report(task, isLast));
+  endRollout(await played.catch((error) => faultOf(error, play)));
   return respond();
 });

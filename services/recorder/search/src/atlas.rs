@@ -91,7 +91,7 @@ impl Atlas {
         self.counters.extend(catalog.counters[self.counters.len()..].iter().map(|name| KnownCounter {
             first: 0.0,
             highest: 0.0,
-            is_progress: !name.to_lowercase().ends_with("deaths"),
+            is_progress: !name.to_lowercase().ends_with("deaths") && name != "lives",
             counts_levels: ["level", "stage"].contains(&name.as_str()),
         }));
     }

@@ -127,7 +127,7 @@ async fn confirm(game: &Game, suspicion: Sighting, ticks: &mut u64) -> Result<Op
         return Ok((is_softlocked(game, &suspicion.tape).await? == Some(true)).then_some(suspicion));
     }
     let tape = match suspicion.kind {
-        FindingKind::RuntimeError | FindingKind::Hang => {
+        FindingKind::RuntimeError | FindingKind::FalseReport | FindingKind::Hang => {
             Tape { ticks: suspicion.tape.ticks + 2, ..suspicion.tape.clone() }
         }
         _ => followed_by_idling(&suspicion.tape, SETTLING.max(2 * CHANCE)),
@@ -137,8 +137,10 @@ async fn confirm(game: &Game, suspicion: Sighting, ticks: &mut u64) -> Result<Op
     let events =
         |kind| playback.events.iter().filter(move |event| event.kind == kind).map(|event| event.tick);
     let shown = match suspicion.kind {
-        FindingKind::OutOfBounds => events(EventKind::OutOfBounds).next().map(|_| tape.ticks),
-        FindingKind::InsideSolid => events(EventKind::InsideSolid).next().map(|_| tape.ticks),
+        FindingKind::OutOfBounds => {
+            events(EventKind::OutOfBounds).next().or(falls_on(&playback, &suspicion).then_some(tape.ticks))
+        }
+        FindingKind::InsideSolid => events(EventKind::InsideSolid).next(),
         FindingKind::DeathLoop => {
             events(EventKind::Death).find(|&tick| tick > suspicion.tape.ticks).map(|_| tape.ticks)
         }
@@ -150,6 +152,16 @@ async fn confirm(game: &Game, suspicion: Sighting, ticks: &mut u64) -> Result<Op
         }
     };
     Ok(shown.map(|tick| Sighting { tape: cut_at(&tape, tick), ..suspicion }))
+}
+
+/// With no bounds to leave, a fall that nothing ends is the same fault.
+fn falls_on(playback: &Playback, suspicion: &Sighting) -> bool {
+    let has_ended = playback
+        .events
+        .iter()
+        .any(|event| event.tick > suspicion.tape.ticks && event.kind != EventKind::Pickup);
+    let player = playback.end.as_ref().and_then(|seen| seen.player).zip(suspicion.place);
+    !has_ended && player.is_some_and(|(player, from)| !player.grounded && player.y < from.y - 50.0 * player.h)
 }
 
 pub async fn replay(game: &Game, tape: &Tape) -> Result<Playback, PageError> {

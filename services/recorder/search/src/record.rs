@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playproof_browser::rollout::{Change, Look, Snapshot};
 use playproof_proto::FindingKind;
-use playproof_proto::web::{Point, Status};
+use playproof_proto::web::{Fault, Point, Status};
 use rustc_hash::FxHashSet;
 
 use crate::atlas::Atlas;
@@ -31,7 +31,7 @@ pub struct Record {
     /// By catalog position: when each item was first taken.
     pub pickups: BTreeMap<usize, Snapshot>,
     /// The soonest play that throws each message.
-    pub errors: BTreeMap<String, (Snapshot, Point)>,
+    pub errors: BTreeMap<(FindingKind, String), (Snapshot, Point)>,
     /// Out of bounds, inside a solid, or just killed: the soonest in each part of each level.
     suspects: BTreeMap<FindingKind, BTreeMap<(usize, (i32, i32)), Moment>>,
     visited: FxHashSet<(i32, i32)>,
@@ -103,13 +103,14 @@ impl Record {
         suspects
     }
 
-    pub fn error(&mut self, message: &str, snapshot: Snapshot, place: Point) {
-        let is_wanted = match self.errors.get(message) {
+    pub fn error(&mut self, fault: &Fault, snapshot: Snapshot, place: Point) {
+        let error = (fault.kind, fault.message.clone());
+        let is_wanted = match self.errors.get(&error) {
             Some((known, _)) => snapshot.tick() < known.tick(),
             None => self.errors.len() < MOST_SUSPECTS_OF_A_KIND,
         };
         if is_wanted {
-            self.errors.insert(message.to_owned(), (snapshot, place));
+            self.errors.insert(error, (snapshot, place));
         }
     }
 

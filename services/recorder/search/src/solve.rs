@@ -105,6 +105,7 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
     let stop = make_tour(&mut tour, lab).await?;
     tracing::debug!(?stop, work = lab.work(), states = tour.moments().count(), "toured");
     let is_endless = stop.is_none();
+    draft.search.is_endless = is_endless;
     if lab.record.quickest_win.is_some() && lab.sim.method() == Method::Snapshots {
         let budget = lab.work().min(TOUR.patience);
         Explorer::from_the_start(Aim::Direct, lab)

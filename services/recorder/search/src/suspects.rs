@@ -62,15 +62,10 @@ pub async fn gather(survey: &Explorer, lab: &mut Lab) -> Result<Vec<Sighting>, P
         let shorter = straighten(&buried.snapshot, Keep::Ending, lab).await?;
         found.push(at_place(FindingKind::InsideSolid, summary, &shorter, buried.state.place, lab));
     }
-    for (message, (snapshot, place)) in lab.record.errors.clone().into_iter().take(2 * MOST_OF_A_KIND) {
+    for ((kind, message), (snapshot, place)) in lab.record.errors.clone().into_iter().take(2 * MOST_OF_A_KIND)
+    {
         let shorter = straighten(&snapshot, Keep::Ending, lab).await?;
-        found.push(sighting(
-            FindingKind::RuntimeError,
-            &message,
-            message.clone(),
-            lab.sim.tape(&shorter),
-            Some(place),
-        ));
+        found.push(sighting(kind, &message, message.clone(), lab.sim.tape(&shorter), Some(place)));
     }
     Ok(found)
 }

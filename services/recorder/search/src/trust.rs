@@ -160,9 +160,12 @@ async fn blame_keys(game: &Game, sim: &mut Simulator) -> Result<Option<Vec<Sight
     }
     let (mut ignored, mut unlike, mut has_responded) = (Vec::<Sighting>::new(), None, false);
     let mut moving = sim.start();
-    for (name, code) in
-        keymap.declared().iter().flat_map(|(name, codes)| codes.iter().map(move |code| (name, code)))
-    {
+    let keys: Vec<_> = keymap
+        .declared()
+        .iter()
+        .flat_map(|(name, codes)| codes.iter().map(move |code| (name, code)))
+        .collect();
+    for (name, code) in keys {
         for (others, real_without, simulated_without) in &baselines {
             let tape = pressing(opening.clone(), &[others.as_slice(), &[code]].concat());
             let (real, simulated) = both_ways(game, sim, &tape).await?;

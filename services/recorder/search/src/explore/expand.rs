@@ -1,13 +1,11 @@
 //! One round of the search: play a batch of jobs, and file what comes of them.
 
 use playproof_browser::PageError;
-use playproof_browser::rollout::{Detail, Held, Hold, Look, Outcome, Rollout, Snapshot};
-use playproof_proto::FindingKind;
+use playproof_browser::rollout::{Detail, Held, Look, Outcome, Rollout, Snapshot};
 use playproof_proto::web::Status;
 
 use super::archive::{Cell, Grain};
 use super::moves::Task;
-use super::queue::Job;
 use super::{Aim, Explorer, spot};
 use crate::atlas::Atlas;
 use crate::lab::{Lab, first_ticks};
@@ -17,8 +15,6 @@ use crate::state::State;
 /// Few jobs a round waste little while the search is getting somewhere; many save round trips when it is not.
 const FEWEST_JOBS: u32 = 4;
 const MOST_JOBS: u32 = 128;
-/// With half a second each: how long a player who cannot move at all is waited for.
-const THAWS: u8 = 20;
 
 /// Where a rollout went.
 pub(super) struct Trail {
@@ -28,7 +24,7 @@ pub(super) struct Trail {
     pub is_over: bool,
     pub found_something: bool,
     /// Between these ticks the player, who began with footing, first lost it or died.
-    edge: Option<(u32, u32)>,
+    pub edge: Option<(u32, u32)>,
 }
 
 impl Explorer {
@@ -77,9 +73,6 @@ impl Explorer {
         // Most states are not kept, so their snapshots are made only on demand.
         let (mut made, mut holds_made) = (None::<Snapshot>, 0);
         for (&hold, look) in rollout.holds.iter().zip(&outcome.looks) {
-            if !(look.player.x.is_finite() && look.player.y.is_finite()) {
-                break;
-            }
             trail.holds += 1;
             let mut snapshot = || {
                 let earlier = made.as_ref().unwrap_or(&rollout.from);
@@ -117,7 +110,7 @@ impl Explorer {
         }
         if let Some(fault) = &outcome.fault {
             let holds = first_ticks(&rollout.holds, fault.tick.saturating_sub(from.tick));
-            lab.record.error(&fault.message, rollout.from.after(&holds), trail.end.place);
+            lab.record.error(fault, rollout.from.after(&holds), trail.end.place);
             // Being stopped by an error is that error's finding, and no softlock.
             self.note_end(&trail.end, &lab.atlas);
         }
@@ -180,73 +173,11 @@ impl Explorer {
     }
 
     /// Play that went on from this state came to an end of some kind.
-    fn note_end(&mut self, state: &State, atlas: &Atlas) {
+    pub(super) fn note_end(&mut self, state: &State, atlas: &Atlas) {
         match self.aim {
             Aim::Survey => _ = self.links.insert((spot(state, atlas), None)),
             Aim::Escape => self.has_ended_well = true,
             Aim::Tour | Aim::Direct => {}
-        }
-    }
-
-    /// Queues the tasks that this rollout shows to be worth doing.
-    fn follow_up(&mut self, job: Job, rollout: &Rollout, trail: &Trail, lab: &mut Lab) {
-        let (from, grain) = (self.nodes[job.node].moment.state, self.nodes[job.node].grain);
-        let (atlas, end) = (&lab.atlas, &trail.end);
-        let moment = || Moment { snapshot: rollout.from.after(&rollout.holds[..trail.holds]), state: *end };
-        match job.task {
-            Task::Fall if !trail.is_over && atlas.levels[end.level].is_outside(end.place, &atlas.body) => {
-                lab.record
-                    .suspect(FindingKind::OutOfBounds, from.launch, &from, atlas, || rollout.from.clone());
-                self.note_end(&from, atlas);
-            }
-            Task::Thaw(_) if trail.is_over || trail.found_something => {}
-            Task::Thaw(tries) if end.place == from.place && tries < THAWS => {
-                // A pair of jobs, because only trying to move can tell whether the wait is over.
-                self.assign(moment(), Task::Thaw(tries + 1), job.crowd + 1, atlas);
-                self.enqueue(self.nodes.len() - 1, Task::Nudge, job.crowd + 1, atlas);
-            }
-            Task::Expand { .. } | Task::Persist(_) if self.aim != Aim::Survey || !trail.is_over => {
-                let held = rollout.holds.last().map_or(Held::NONE, |hold: &Hold| hold.held);
-                let is_run = held != Held::NONE && atlas.body.directions.contains(held);
-                let cell = Cell::of(&from, grain, atlas);
-                if let Some((after, before)) = trail.edge.filter(|_| is_run && self.aim != Aim::Survey) {
-                    let key = Task::Sweep { run: held, after: 0, before: 0 };
-                    if before - after <= 2 * atlas.body.stride
-                        && after <= atlas.body.stride
-                        && self.is_first(cell, key, &from, atlas)
-                    {
-                        self.enqueue(job.node, Task::Sweep { run: held, after, before }, job.crowd, atlas);
-                    }
-                }
-                let is_barred = held != Held::NONE
-                    && atlas.body.buttons(held).without(atlas.body.lifts) == atlas.body.buttons(held)
-                    && ((is_run && trail.edge.is_some())
-                        || ((is_run || !atlas.body.has_ground) && end.place == from.place));
-                if is_barred && from.has_footing && self.aim != Aim::Survey {
-                    let task = if grain == Grain::Fine { Task::Bide } else { Task::Wait };
-                    if self.is_first(Cell::wide(&from, atlas), task, &from, atlas) {
-                        self.enqueue(job.node, task, job.crowd.min(10), atlas);
-                    }
-                }
-                let is_creeping = end.place != from.place
-                    || (held == Held::NONE && end.has_footing && end.movers[0].is_some());
-                let stayed =
-                    atlas.body.square(end.place, grain.size()) == atlas.body.square(from.place, grain.size());
-                let is_plain =
-                    atlas.body.directions.contains(held) || !atlas.body.has_ground || !from.has_footing;
-                if matches!(job.task, Task::Expand { .. })
-                    && is_plain
-                    && is_creeping
-                    && stayed
-                    && !trail.found_something
-                    && !trail.is_over
-                    && (end.has_footing || Cell::of(end, grain, atlas) == cell)
-                    && (held == Held::NONE || self.is_first(cell, Task::Persist(held), &from, atlas))
-                {
-                    self.assign(moment(), Task::Persist(held), job.crowd, atlas);
-                }
-            }
-            _ => {}
         }
     }
 }

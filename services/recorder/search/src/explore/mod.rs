@@ -2,6 +2,7 @@
 
 mod archive;
 mod expand;
+mod follow_up;
 mod frontier;
 mod moves;
 mod queue;

@@ -131,7 +131,9 @@ impl Explorer {
             Some(target) => lab.atlas.body.distance(state.place, target),
             None => self.distance_to_exit(state, &lab.atlas),
         };
-        distance + if self.is_richest(state, &lab.atlas) { 0.0 } else { POORER }
+        // An endless game takes its items back as it scrolls on, so there the richest state may be far behind.
+        let poorer = if lab.atlas.levels[state.level].goal.is_some() { POORER } else { POORER / 5.0 };
+        distance + if self.is_richest(state, &lab.atlas) { 0.0 } else { poorer }
     }
 
     /// The nearest thing that the state should go for.
