@@ -1,0 +1,167 @@
+// Hashes 2D drawing, and skips what drawing.js says to.
+/** @import { Surface } from "./drawing.js" */
+import { afterSet, nameLimit, onWindow, wrap } from "./stage.js";
+import { mixBits, mixNumber, mixText } from "./hash.js";
+import { clock } from "./clock.js";
+import { surfaceOf, surfaces } from "./drawing.js";
+
+const PAINTS = ["clearRect", "fillRect", "strokeRect", "fill", "stroke", "fillText", "strokeText", "drawImage", "putImageData"];
+const SHAPES = ["moveTo", "lineTo", "rect", "roundRect", "arc", "arcTo", "ellipse", "bezierCurveTo", "quadraticCurveTo"];
+const TRANSFORMS = ["translate", "rotate", "scale", "transform", "setTransform"];
+const MAX_FEATURES = 256;
+const MAX_TEXTS = 64;
+
+/** Where a context keeps its surface: a property is quicker than a map. */
+const SURFACE = Symbol("surface");
+/** @type {WeakMap<object, number>} */
+const imageHashes = new WeakMap();
+
+/** Stands for an image, a canvas or raw pixels. @param {any} source */
+export function hashPicture(source) {
+  const surface = surfaces.get(source);
+  if (surface) return surface.shown;
+  if (source?.data?.length) return hashArray(source.data);
+  if (Object(source) !== source) return 0;
+  let hash = imageHashes.get(source);
+  if (hash === undefined) {
+    // A blob's URL differs on each load.
+    const name = typeof source.src === "string" && !source.src.startsWith("blob:") ? source.src.slice(-200) : "";
+    imageHashes.set(source, (hash = mixText(0, `${name} ${source.width} ${source.height}`)));
+  }
+  return hash;
+}
+
+/** Samples long arrays. @param {ArrayLike<number>} values @param {number} [length] */
+export function hashArray(values, length = values.length) {
+  // An odd stride keeps from falling on the same channel or attribute each time.
+  const stride = (length >> 11) | 1;
+  let hash = length;
+  for (let i = 0; i < length; i += stride) hash = mixNumber(hash, values[i]);
+  return hash;
+}
+
+/** @param {Surface} surface @param {number} feature */
+export function addFeature(surface, feature) {
+  if (surface.features.size < MAX_FEATURES) surface.features.add(feature);
+}
+
+/** @param {number} hash @param {any[]} args */
+function mixArguments(hash, args) {
+  for (let i = 0; i < args.length; i++) {
+    const value = args[i];
+    if (typeof value === "number") hash = mixNumber(hash, value);
+    else hash = typeof value === "string" ? mixText(hash, value) : mixBits(hash, hashPicture(value));
+  }
+  return hash;
+}
+
+/** Whether the call replaces every pixel. @param {CanvasRenderingContext2D} pen @param {string} name @param {any[]} args */
+function wipes(pen, name, args) {
+  let box = args;
+  if (name === "putImageData") return args[0]?.width >= pen.canvas.width && args[0].height >= pen.canvas.height;
+  if (name === "drawImage") box = args.length > 3 ? args.slice(-4) : [args[1], args[2], args[0]?.width, args[0]?.height];
+  else if (name !== "clearRect" && name !== "fillRect") return false;
+  const isTranslucent = name === "fillRect" && typeof pen.fillStyle === "string" && pen.fillStyle[0] !== "#";
+  if (name !== "clearRect" && (pen.globalAlpha < 1 || isTranslucent)) return false;
+  const { a, d, e, f } = pen.getTransform();
+  const spans = (/** @type {number} */ from, /** @type {number} */ length, /** @type {number} */ size) =>
+    Math.min(from, from + length) <= 1 && Math.max(from, from + length) >= size - 1;
+  return spans(box[0] * a + e, box[2] * a, pen.canvas.width) && spans(box[1] * d + f, box[3] * d, pen.canvas.height);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {any[]} args */
+function noteText(pen, surface, [words, x, y]) {
+  const text = String(words);
+  addFeature(surface, mixText(0, text.replace(/\d+/g, "")));
+  if (surface.texts.length >= MAX_TEXTS) return;
+  // A point inside the first or last letter is near enough, and needs no measuring.
+  const [align, baseline] = [pen.textAlign, pen.textBaseline];
+  const inward = align === "center" ? 0 : align === "right" || align === "end" ? -8 : 8;
+  const down = baseline === "middle" ? 0 : baseline === "top" || baseline === "hanging" ? 5 : -5;
+  const { a, d, e, f } = pen.getTransform();
+  surface.texts.push({ text, x: (x + inward) * a + e, y: (y + down) * d + f });
+}
+
+/** @param {Surface} surface @param {any[]} args */
+function noteImage(surface, args) {
+  const source = surfaces.get(args[0]);
+  if (!source) return addFeature(surface, hashPicture(args[0]));
+  if (source === surface) return;
+  surface.stale ||= source.stale;
+  for (const feature of source.features) addFeature(surface, feature);
+  const [x, y] = args.length > 5 ? [args[5] - args[1], args[6] - args[2]] : [args[1], args[2]];
+  for (const text of source.texts) {
+    if (surface.texts.length < MAX_TEXTS) surface.texts.push({ text: text.text, x: text.x + x, y: text.y + y });
+  }
+}
+
+/** @param {any} prototype */
+function watchPen(prototype) {
+  for (const name of PAINTS) {
+    const salt = mixText(0, name);
+    const [isText, isImage] = [name.endsWith("Text"), name === "drawImage"];
+    wrap(prototype, name, (native) => function (...args) {
+      /** @type {Surface} */
+      const surface = this[SURFACE];
+      if (surface.frame !== clock.frame) surface.beginFrame(wipes(this, name, args));
+      surface.shown = surface.hash = mixArguments(surface.running ^ salt, args);
+      if (isText) noteText(this, surface, args);
+      else if (isImage) noteImage(surface, args);
+      // What cannot be drawn must still throw.
+      if (!surface.skipping || (isImage && !(args[0]?.width > 0))) native.apply(this, args);
+    });
+  }
+  for (const name of [...SHAPES, ...TRANSFORMS]) {
+    wrap(prototype, name, (native) => function (...args) {
+      const surface = this[SURFACE];
+      surface.hash = mixArguments(surface.running, args);
+      native.apply(this, args);
+    });
+  }
+  for (const name of ["fillStyle", "strokeStyle"]) {
+    afterSet(prototype, name, (pen, style) => {
+      const surface = pen[SURFACE];
+      const hash = typeof style === "string" ? mixText(0, style) : 0;
+      surface.hash = mixBits(surface.running, hash);
+      // Colours made from numbers tend to fade or cycle, which is motion, not a new scene.
+      if (hash !== 0 && !style.endsWith(")")) addFeature(surface, hash);
+    });
+  }
+  afterSet(prototype, "globalAlpha", (pen, alpha) => (pen[SURFACE].hash = mixNumber(pen[SURFACE].running, alpha)));
+  wrap(prototype, "getImageData", (native) => function (...args) {
+    this[SURFACE].read();
+    return native.apply(this, args);
+  });
+}
+
+/** @param {any} prototype */
+function watchCanvas(prototype) {
+  wrap(prototype, "getContext", (native) => function (kind, ...args) {
+    const context = native.call(this, kind, ...args);
+    if (context && kind === "2d") context[SURFACE] ??= surfaceOf(this);
+    if (context && kind === "webgpu") nameLimit("WebGPU");
+    return context;
+  });
+  for (const name of ["toDataURL", "toBlob", "convertToBlob"]) {
+    wrap(prototype, name, (native) => function (...args) {
+      surfaces.get(this)?.read();
+      return native.apply(this, args);
+    });
+  }
+  // Setting a canvas's size wipes it.
+  afterSet(prototype, "width", (canvas) => {
+    const surface = surfaces.get(canvas);
+    if (surface && surface.frame !== clock.frame) surface.beginFrame(true);
+  });
+}
+
+onWindow((win) => {
+  watchCanvas(win.HTMLCanvasElement.prototype);
+  watchCanvas(win.OffscreenCanvas.prototype);
+  watchPen(win.CanvasRenderingContext2D.prototype);
+  watchPen(win.OffscreenCanvasRenderingContext2D.prototype);
+  wrap(win.HTMLCanvasElement.prototype, "transferControlToOffscreen", (native) => function () {
+    nameLimit("a canvas that is drawn off screen");
+    return native.call(this);
+  });
+});
