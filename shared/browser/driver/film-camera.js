@@ -1,0 +1,234 @@
+// Paints what the page shows, with as few screenshots as will keep the picture true.
+//
+// Canvases alone are copied. With HTML around or over them, the HTML is shot once as a matte, and the canvases
+// are copied into its holes until it changes. HTML that keeps changing is shot for every frame.
+
+import { centre, contains, intersect, unite } from "./film-rects.js";
+import { survey } from "./film-survey.js";
+
+/** @import { Rect } from "./film-rects.js" */
+/** @import { Placement, Survey } from "./film-survey.js" */
+/** @typedef {(format: "jpeg" | "png") => Promise<ImageBitmap>} Shoot */
+/** @typedef {{ signature: string, under: ImageBitmap | null, over: ImageBitmap }} Matte */
+
+/** A matte takes up to three screenshots, so it pays once the HTML holds still for this many frames. */
+const WORTH_A_MATTE = 3;
+/** A canvas this many times the size of the viewport is a world that the page scrolls, and is not shown whole. */
+const LARGEST_CANVAS = 2.5;
+const HIDE_BITMAP = "object-position: 99999px 99999px !important";
+
+export class Camera {
+  /** @type {Matte | null} */
+  #matte = null;
+  #signature = "";
+  /** How many frames the present signature and the one before it have lasted. */
+  #lasted = { now: WORTH_A_MATTE, before: 0 };
+  #hasShownViewport = false;
+  #frame;
+  #shoot;
+  /** @type {OffscreenCanvasRenderingContext2D} */
+  screen;
+
+  /**
+   * @param {{ width: number, height: number }} size
+   * @param {Shoot} shoot
+   */
+  constructor({ width, height }, shoot) {
+    this.#frame = { x: 0, y: 0, width, height };
+    this.#shoot = shoot;
+    this.screen = this.#newSurface();
+  }
+
+  /**
+   * Paints `screen`, and returns the part of it that is the game's picture.
+   * @param {Window} window
+   * @returns {Promise<Rect>}
+   */
+  async expose(window) {
+    const page = survey(window);
+    const { now, before } = this.#lasted;
+    this.#lasted = page.signature === this.#signature ? { now: now + 1, before } : { now: 1, before: now };
+    this.#signature = page.signature;
+
+    const shown = page.placements.map(({ box, picture }) => intersect(box, picture));
+    const subject = page.hasContent || shown.length === 0 ? page.viewport : shown.reduce(unite);
+    if (this.#canCopy(page, subject)) {
+      this.#fill("#000");
+      return this.#paint(this.screen, subject, page.backdrop, page.placements);
+    }
+
+    this.#hasShownViewport = true;
+    if (!page.isLive && this.#matte?.signature === page.signature) {
+      this.#composite(this.#matte, page);
+    } else if (page.isLive || (shown.length > 0 && !this.#isSteady())) {
+      const shot = await this.#shoot("jpeg");
+      this.screen.drawImage(shot, 0, 0);
+      shot.close();
+    } else {
+      this.#matte?.under?.close();
+      this.#matte?.over.close();
+      this.#matte = await this.#shootMatte(window, page);
+      this.#composite(this.#matte, page);
+    }
+    return page.isLive ? this.#frame : this.#project(subject, page.viewport);
+  }
+
+  /**
+   * @param {Survey} page
+   * @param {Rect} subject
+   */
+  #canCopy({ viewport, hasContent, isDressed, isLive }, subject) {
+    const size = Math.max(subject.width / viewport.width, subject.height / viewport.height);
+    // Closing in on the canvas each time that a message goes away would make the picture jump.
+    const wouldJump = this.#hasShownViewport && contains(viewport, subject) && !contains(subject, viewport);
+    return !(hasContent || isDressed || isLive || wouldJump || size > LARGEST_CANVAS);
+  }
+
+  #isSteady() {
+    return Math.max(this.#lasted.now, this.#lasted.before) >= WORTH_A_MATTE;
+  }
+
+  /**
+   * @param {Matte} matte
+   * @param {Survey} page
+   */
+  #composite({ under, over }, page) {
+    if (under) this.screen.drawImage(under, 0, 0);
+    this.#paint(this.screen, page.viewport, under ? [] : page.backdrop, page.placements);
+    this.screen.drawImage(over, 0, 0);
+  }
+
+  /**
+   * The difference between shots with black canvases and with white says how much of a canvas shows at each pixel.
+   * @param {Window} window
+   * @param {Survey} page
+   * @returns {Promise<Matte>}
+   */
+  async #shootMatte(window, page) {
+    const { signature, placements } = page;
+    if (placements.length === 0) return { signature, under: null, over: await this.#shoot("jpeg") };
+
+    const { document } = window;
+    // Adopting a sheet changes no node, so the game's mutation observers see nothing.
+    const sheet = new /** @type {typeof globalThis} */ (/** @type {unknown} */ (window)).CSSStyleSheet();
+    /** @param {string} rules */
+    const restyle = (rules) => sheet.replaceSync(`@layer { canvas { transition: none !important; ${rules} } }`);
+    /** @param {string} rules */
+    const shootWith = async (rules) => {
+      restyle(`${HIDE_BITMAP}; ${rules}`);
+      return this.#pixelsOf(await this.#shoot("png"));
+    };
+    document.adoptedStyleSheets.push(sheet);
+    const black = await shootWith("background: #000 !important");
+    const white = await shootWith("background: #fff !important");
+    const bare = this.#isSeeThrough(page) ? await shootWith("") : null;
+    // The page's own styles must settle while transitions are still off, or they would start one.
+    restyle("");
+    document.documentElement.getBoundingClientRect();
+    document.adoptedStyleSheets.pop();
+
+    separate(black.data, white.data, bare?.data);
+    return { signature, under: bare && (await createImageBitmap(bare)), over: await createImageBitmap(black) };
+  }
+
+  /**
+   * Whether anything behind the canvases shows through them.
+   * @param {Survey} page
+   */
+  #isSeeThrough({ viewport, placements }) {
+    const surface = this.#newSurface();
+    this.#paint(surface, viewport, [], placements);
+    return placements.some(({ box }) => {
+      const { x, y, width, height } = this.#project(intersect(box, viewport), viewport);
+      if (Math.min(width, height) < 3) return false;
+      const { data } = surface.getImageData(Math.ceil(x), Math.ceil(y), width - 2, height - 2);
+      for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) return true;
+      return false;
+    });
+  }
+
+  /**
+   * Fits `view` into the frame, and returns where it went.
+   * @param {OffscreenCanvasRenderingContext2D} surface
+   * @param {Rect} view
+   * @param {Survey["backdrop"]} backdrop
+   * @param {Placement[]} placements
+   */
+  #paint(surface, view, backdrop, placements) {
+    const target = this.#project(view, view);
+    /** @param {{ box: Rect, colour: string }} fill */
+    const flood = ({ box, colour }) => {
+      const { x, y, width, height } = intersect(target, this.#project(box, view));
+      surface.fillStyle = colour;
+      surface.fillRect(x, y, width, height);
+    };
+    backdrop.forEach(flood);
+    for (const placement of placements) {
+      const { canvas, picture, pixelated } = placement;
+      flood(placement);
+      if (canvas.width === 0 || canvas.height === 0) continue;
+      const clip = this.#project(placement.box, view);
+      const { x, y, width, height } = this.#project(picture, view);
+      surface.save();
+      surface.beginPath();
+      surface.rect(clip.x, clip.y, clip.width, clip.height);
+      surface.clip();
+      surface.imageSmoothingEnabled = !pixelated || width < canvas.width;
+      surface.drawImage(canvas, x, y, width, height);
+      surface.restore();
+    }
+    return target;
+  }
+
+  /**
+   * Where `rect` lands, in whole pixels, when `view` is letterboxed in the frame.
+   * @param {Rect} rect
+   * @param {Rect} view
+   * @returns {Rect}
+   */
+  #project(rect, view) {
+    const scale = Math.min(this.#frame.width / view.width, this.#frame.height / view.height);
+    const origin = centre(view.width * scale, view.height * scale, this.#frame);
+    const [left, top] = [origin.x + (rect.x - view.x) * scale, origin.y + (rect.y - view.y) * scale];
+    const [x, y] = [Math.round(left), Math.round(top)];
+    const width = Math.round(left + rect.width * scale) - x;
+    return { x, y, width, height: Math.round(top + rect.height * scale) - y };
+  }
+
+  /** @param {string} colour */
+  #fill(colour) {
+    this.screen.fillStyle = colour;
+    this.screen.fillRect(0, 0, this.#frame.width, this.#frame.height);
+  }
+
+  /** @param {ImageBitmap} shot */
+  #pixelsOf(shot) {
+    const surface = this.#newSurface();
+    surface.drawImage(shot, 0, 0);
+    shot.close();
+    return surface.getImageData(0, 0, this.#frame.width, this.#frame.height);
+  }
+
+  #newSurface() {
+    const canvas = new OffscreenCanvas(this.#frame.width, this.#frame.height);
+    return /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  }
+}
+
+/**
+ * Turns `black` into the layer over the canvases, and `bare` into the layer under them.
+ * @param {Uint8ClampedArray} black
+ * @param {Uint8ClampedArray} white
+ * @param {Uint8ClampedArray | undefined} bare
+ */
+function separate(black, white, bare) {
+  for (let pixel = 0; pixel < black.length; pixel += 4) {
+    const shows = Math.max(0, white[pixel + 1] - black[pixel + 1]);
+    if (shows === 0) continue;
+    for (let channel = pixel; channel < pixel + 3; channel++) {
+      if (bare) bare[channel] = ((bare[channel] - black[channel]) * 255) / shows;
+      if (shows < 255) black[channel] = (black[channel] * 255) / (255 - shows);
+    }
+    black[pixel + 3] = 255 - shows;
+  }
+}

@@ -1,0 +1,189 @@
+use std::sync::Arc;
+
+use ffmpeg_next::codec::{Context, Id};
+use ffmpeg_next::format::Pixel;
+use ffmpeg_next::frame::Video;
+use playproof_proto::{Input, Step, VideoCodec};
+
+use super::*;
+use crate::{Browser, BrowserSettings, Site};
+
+/// `each(tick => …)` runs once a tick; `box` paints on the first canvas.
+const PRELUDE: &str = "<!doctype html><body style='margin:0'><script>
+    function each(step) { let tick = 0; requestAnimationFrame(function frame() { step(++tick); requestAnimationFrame(frame); }); }
+    function box(colour, x, y, width, height, canvas = document.querySelector('canvas')) {
+        const context = canvas.getContext('2d'); context.fillStyle = colour; context.fillRect(x, y, width, height);
+    }
+    let pressed = false; addEventListener('keydown', () => pressed = true);
+</script>";
+const CANVAS: &str = "<canvas width=640 height=360 style='display:block'></canvas>";
+
+const COLOURS: [(char, [u8; 3]); 6] = [
+    ('r', [255, 0, 0]),
+    ('g', [0, 255, 0]),
+    ('b', [0, 0, 255]),
+    ('k', [0, 0, 0]),
+    ('w', [255, 255, 255]),
+    ('p', [128, 0, 128]),
+];
+
+/// Films `body` with Space pressed at tick 20.
+async fn film(browser: &Browser, body: &str, range: (u32, u32)) -> Frames {
+    let game = browser.player(Arc::new(Site::of(&[("index.html", &format!("{PRELUDE}{body}"))])));
+    let steps = vec![Step { tick: 20, input: Input::KeyDown("Space".into()) }];
+    game.film(&Tape { seed: 1, ticks: 60, steps }, range, "test").await.unwrap()
+}
+
+/// A word for each frame, with a letter for the colour at each point.
+fn colours(film: &Frames, points: &[(usize, usize)]) -> String {
+    let id = if film.codec == VideoCodec::H264 { Id::H264 } else { Id::VP8 };
+    let mut decoder =
+        Context::new_with_codec(ffmpeg_next::decoder::find(id).unwrap()).decoder().video().unwrap();
+    let words = film.frames.iter().map(|frame| {
+        let (mut decoded, mut rgb) = (Video::empty(), Video::empty());
+        decoder.send_packet(&ffmpeg_next::Packet::copy(&frame.data)).unwrap();
+        decoder.receive_frame(&mut decoded).unwrap();
+        assert_eq!((decoded.format(), decoded.width(), decoded.height()), (Pixel::YUV420P, 640, 360));
+        decoded.converter(Pixel::RGB24).unwrap().run(&decoded, &mut rgb).unwrap();
+        let letter = |&(x, y): &(usize, usize)| {
+            let pixel = &rgb.data(0)[y * rgb.stride(0) + x * 3..][..3];
+            let is_near =
+                |known: &[u8]| known.iter().zip(pixel).all(|(one, other)| one.abs_diff(*other) < 20);
+            COLOURS.iter().find(|(_, known)| is_near(known)).map_or('?', |(letter, _)| *letter)
+        };
+        points.iter().map(letter).collect::<String>()
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Each case is a name, a page, and the colours at three points across its middle at ticks 18, 24 and 30.
+async fn check(cases: &[(&str, String, &str)]) {
+    let browser = Browser::new(BrowserSettings::default());
+    let mut wrong = Vec::new();
+    for (name, body, expected) in cases {
+        let seen = colours(&film(&browser, body, (12, 30)).await, &[(40, 180), (320, 180), (600, 180)]);
+        if seen != *expected {
+            wrong.push(format!("{name}: saw {seen}, expected {expected}"));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+fn on_canvas(script: &str) -> String {
+    format!("{CANVAS}<script>{script}</script>")
+}
+
+#[tokio::test]
+async fn a_canvas_is_filmed_whenever_it_was_drawn() {
+    let fill = "box(pressed ? 'lime' : 'red', 0, 0, 640, 360)";
+    let gl = "const gl = document.querySelector('canvas').getContext('webgl');
+        const paint = () => { gl.clearColor(+!pressed, +pressed, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT); };";
+    let on_change = "paint(); addEventListener('keydown', () => requestAnimationFrame(paint))";
+    check(&[
+        ("every tick", on_canvas(&format!("each(() => {fill})")), "rrr ggg ggg"),
+        ("on odd ticks", on_canvas(&format!("each(tick => tick % 2 && {fill})")), "rrr ggg ggg"),
+        ("on even ticks", on_canvas(&format!("each(tick => tick % 2 || {fill})")), "rrr ggg ggg"),
+        ("on change", on_canvas(&format!("const paint = () => {fill}; {on_change}")), "rrr ggg ggg"),
+        (
+            "until game over",
+            on_canvas(&format!("let over; each(() => {{ over || {fill}; over = pressed }})")),
+            "rrr ggg ggg",
+        ),
+        (
+            "bit by bit",
+            on_canvas(
+                "let x = 0; addEventListener('keydown', () => each(() => box('blue', 70 * x++, 0, 70, 360)))",
+            ),
+            "www bww bbb",
+        ),
+        ("WebGL every tick", on_canvas(&format!("{gl} each(paint)")), "rrr ggg ggg"),
+        ("WebGL on change", on_canvas(&format!("{gl} {on_change}")), "rrr ggg ggg"),
+    ])
+    .await;
+}
+
+#[tokio::test]
+async fn canvases_are_laid_out_as_the_page_has_them() {
+    let halves = "<script>each(() => box(pressed ? 'lime' : 'red', 0, 0, 16, 18))</script>";
+    let small = |style: &str| format!("<canvas width=32 height=18 style='position:fixed;{style}'></canvas>");
+    let full = |style: &str| small(&format!("width:100%;height:100%;{style}"));
+    let page = |parts: &[&str]| parts.concat() + halves;
+    let left_third = |html: String| html.replace("16, 18", "10, 18");
+    let cases = [
+        ("scaled, on its own background", page(&[&full("background:blue")]), "rbb gbb gbb"),
+        (
+            "on the page's background",
+            page(&["<style>html{background:blue}</style>", &full("")]),
+            "rbb gbb gbb",
+        ),
+        (
+            "on an image",
+            page(&[
+                "<style>html{height:100%;background:linear-gradient(90deg,blue 70%,black 0)}</style>",
+                &full(""),
+            ]),
+            "rbk gbk gbk",
+        ),
+        ("stacked", page(&[&full("z-index:2"), &full("background:blue")]), "rbb gbb gbb"),
+        ("mirrored", page(&[&full("transform:scaleX(-1)")]), "wwr wwg wwg"),
+        ("letterboxed", page(&[&small("width:200px;height:200px;background:blue")]), "kbk kbk kbk"),
+        (
+            "larger than the viewport",
+            page(&[&small("width:1100px;height:620px;background:blue")]),
+            "rbb gbb gbb",
+        ),
+    ];
+    check(&cases.map(|(name, html, expected)| (name, left_third(html), expected))).await;
+}
+
+#[tokio::test]
+async fn html_is_never_lost() {
+    let panel = |colour: &str| {
+        format!("<div id=panel style='position:fixed;inset:0 0 0 80%;background:{colour}'></div>")
+    };
+    let game = |script: &str| {
+        on_canvas(&format!("each(tick => {{ box(pressed ? 'lime' : 'red', 0, 0, 640, 360); {script} }})"))
+    };
+    check(&[
+        ("a still panel", game("") + &panel("blue"), "rrb ggb ggb"),
+        ("a translucent panel", game("box('red', 500, 0, 140, 360)") + &panel("#00f8"), "rrp ggp ggp"),
+        ("a panel that changes", game("if (pressed) panel.style.background = 'black'") + &panel("blue"), "rrb ggk ggk"),
+        ("a running timer", game("panel.textContent = tick") + &panel("blue"), "rrb ggb ggb"),
+        ("a menu that gives way", game("panel.hidden = pressed") + &panel("blue"), "rrb ggg ggg"),
+        ("a screen that comes up", game("panel.hidden = !pressed") + &panel("blue"), "rrr ggb ggb"),
+        ("no canvas", panel("blue") + "<script>onkeydown = () => panel.style.left = '30%'</script>", "wwb wbb wbb"),
+        (
+            "a CSS animation",
+            panel("blue")
+                + "<style>@keyframes turn { to { outline-color: red } } .on { animation: turn 0.1s steps(1) forwards }
+                #panel { outline: 60px solid black; outline-offset: -60px }</style>
+                <script>onkeydown = () => panel.className = 'on'</script>",
+            "wwk wwk wwr",
+        ),
+    ])
+    .await;
+}
+
+#[tokio::test]
+async fn only_a_picture_of_one_colour_is_blank() {
+    let browser = Browser::new(BrowserSettings::default());
+    let sprite = "<script>each(() => { box('blue', 0, 0, 640, 360); if (pressed) box('white', 250, 280, 3, 3) })</script>";
+    for canvas in [CANVAS, "<canvas width=300 height=300></canvas>"] {
+        let film = film(&browser, &format!("{canvas}{sprite}"), (6, 27)).await;
+        let frames: Vec<_> = film.frames.iter().map(|frame| (frame.tick, frame.blank)).collect();
+        assert_eq!(frames, [(12, true), (18, true), (24, false), (27, false)]);
+        assert!(colours(&film, &[(320, 336), (578, 336)]).starts_with("b?"), "the slate is burnt in");
+    }
+}
+
+#[tokio::test]
+async fn a_broken_game_gives_what_there_is() {
+    let browser = Browser::new(BrowserSettings::default());
+    let last_tick = async |script: &str| {
+        let page = on_canvas(&format!("each(() => box('red', 0, 0, 640, 360)); {script}"));
+        film(&browser, &page, (0, 999)).await.frames.last().map(|frame| frame.tick)
+    };
+    assert_eq!(last_tick("onkeydown = () => missing()").await, Some(60));
+    assert_eq!(last_tick("onkeydown = () => { for (;;); }").await, Some(20));
+    assert_eq!(last_tick("window.playproof = { version: 1, ready: false }; missing()").await, None);
+}
