@@ -15,6 +15,16 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// The first `ticks` of the tape, or all of it.
+    pub fn cut(&self, ticks: u32) -> Self {
+        let ticks = ticks.min(self.ticks);
+        Self {
+            seed: self.seed,
+            ticks,
+            steps: self.steps.iter().filter(|step| step.tick < ticks).cloned().collect(),
+        }
+    }
+
     pub fn seconds(&self) -> f64 {
         f64::from(self.ticks) / f64::from(TICKS_PER_SECOND)
     }

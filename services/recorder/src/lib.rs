@@ -1,29 +1,86 @@
-//! The recorder: the only stage that executes games.
+//! The recorder: the only stage that executes games. A broken game is a reply here, never an error.
+
+mod bench;
+mod experiment;
+mod film;
+mod gathered;
+mod integrity;
+mod metrics;
+mod plan;
+mod reduce;
+mod sites;
+mod survey;
+mod symptoms;
+mod tapes;
+mod trial;
+
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use playproof_browser::Browser;
-use playproof_proto::{ExperimentTask, Output, PlayTask, Reply};
+use playproof_browser::{Browser, PageError};
+use playproof_proto::{Claim, ExperimentTask, Finding, Output, PlayTask, Reply, Verdict};
 use playproof_store::Blobs;
 
-#[derive(Clone)]
+use crate::gathered::Gathered;
+use crate::sites::Sites;
+pub use crate::sites::load_site;
+use crate::symptoms::Symptom;
+
+#[derive(Debug, Clone)]
 pub struct Recorder {
-    _browser: Browser,
+    browser: Browser,
+    sites: Arc<Sites>,
 }
 
 impl Recorder {
     pub fn new(browser: Browser) -> Self {
-        Self { _browser: browser }
+        Self { browser, sites: Arc::default() }
     }
 
-    pub async fn smoke(&self, _: &PlayTask, _: &Blobs) -> Result<Reply> {
-        bail!("the smoke test is not written yet")
+    /// Boots the game and presses each key. Only faults that leave nothing to judge are findings here.
+    pub async fn smoke(&self, task: &PlayTask, blobs: &Blobs) -> Result<Reply> {
+        let game = self.sites.get(&task.game, &self.browser, blobs).await?;
+        let sightings = match survey::smoke(&game, task.seed).await {
+            Ok(sightings) => sightings,
+            Err(PageError::Game(fault)) => vec![Symptom::of_fault(&fault).on(&tapes::empty(task.seed))],
+            Err(PageError::System(error)) => return Err(error),
+        };
+        let mut findings: Vec<Finding> = Vec::new();
+        for sighting in sightings.iter().filter(|sighting| !sighting.kind.is_about_a_place()) {
+            let claim = Claim::of(sighting, blobs.put(&sighting.tape).await?);
+            let finding = Finding::new(claim, Verdict::Confirmed, "seen on a fresh load".to_owned());
+            if findings.iter().all(|known| known.id != finding.id) {
+                findings.push(finding);
+            }
+        }
+        Ok(Reply::Done(Output::Smoked(findings)))
     }
 
-    pub async fn playtest(&self, _: &PlayTask, _: &[Vec<Output>], _: &Blobs) -> Result<Reply> {
-        bail!("the playtest is not written yet")
+    /// Asks for each wave of experiments in turn, then reduces them. It opens no page itself.
+    pub async fn playtest(&self, task: &PlayTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Reply> {
+        let mut gathered = Gathered { seed: task.seed, ..Gathered::default() };
+        for output in answers.iter().flatten() {
+            let Output::Recorded(recording) = output else { bail!("an experiment gave no recording") };
+            gathered.add(blobs.get(recording).await?);
+        }
+        if answers.len() < plan::WAVES {
+            let wave = plan::wave(answers.len(), &gathered, blobs).await?;
+            if !wave.is_empty() {
+                return Ok(Reply::Need(task.tasks(wave)));
+            }
+        }
+        let playtest = reduce::reduce(&gathered, &blobs.get(&task.game).await?.entry);
+        // The reel opens with the play that was filmed last: the best.
+        let mut footage = gathered.footage;
+        if !gathered.personas.is_empty() {
+            footage.reverse();
+        }
+        Ok(Reply::Done(Output::Played { playtest: blobs.put(&playtest).await?, footage }))
     }
 
-    pub async fn experiment(&self, _: &ExperimentTask, _: &Blobs) -> Result<Reply> {
-        bail!("experiments are not written yet")
+    pub async fn experiment(&self, task: &ExperimentTask, blobs: &Blobs) -> Result<Reply> {
+        let game = self.sites.get(&task.game, &self.browser, blobs).await?;
+        let recording = experiment::run(&game, task.seed, &task.experiment, blobs).await?;
+        Ok(Reply::Done(Output::Recorded(blobs.put(&recording).await?)))
     }
 }

@@ -44,6 +44,9 @@ impl Case {
             SpecMismatch => Some(self.requirement(subject)),
             RefreshRateDependent | TrivialWin => Some(self.recorded(kind)),
             Nondeterministic => Some(self.recorded(kind)).filter(|ruling| ruling.sighting().is_some()),
+            Softlock if !self.playtest.is_won() => {
+                Some(Ruling::undecided("no play has shown that the game can be won"))
+            }
             Other => Some(Ruling::undecided("it names no test that can be run")),
             RuntimeError | Hang | BlankScreen | InputIgnored | Softlock | OutOfBounds | InsideSolid
             | DeathLoop | FalseReport => None,

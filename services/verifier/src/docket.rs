@@ -108,8 +108,11 @@ impl Charge {
     pub fn inquiry(&self, case: &Case, showcase: &Key<Tape>) -> Inquiry {
         let Claim { kind, subject, place, .. } = &self.claim;
         let (tape, ticks) = match &self.claim.tape {
-            Some(tape) => (tape.clone(), self.claim.ticks),
-            None => (showcase.clone(), (0, case.playtest.showcase.ticks)),
+            // A tape in which a control does nothing is easy to find. It must do nothing in the fullest play.
+            Some(tape) if *kind != FindingKind::InputIgnored || self.claim.test != Test::BuiltIn => {
+                (tape.clone(), self.claim.ticks)
+            }
+            _ => (showcase.clone(), (0, case.playtest.showcase.ticks)),
         };
         match &self.claim.test {
             Test::None => Inquiry::Settled(Ruling::undecided("it names no test that can be run")),

@@ -9,23 +9,37 @@ use playproof_proto::web::{Observation, Playback, Playtest};
 use serde::Serialize;
 
 const MAX_LENGTH: usize = 1000;
-const MAX_DEPTH: u16 = 24;
+const STACK_BYTES: usize = 64 << 20;
 const MAX_ITERATIONS: u64 = 200_000;
 const TAPE_VARIABLES: [&str; 5] = ["samples", "events", "faults", "end", "ticks"];
 const METRICS: &str = "metrics";
 
 /// Says what is wrong with an expression, without running it.
 pub fn check_expression(cel: &str) -> Result<(), String> {
-    compile(cel).map(drop)
+    with_deep_stack(|| compile(cel).map(drop))
 }
 
 /// Whether it reads the telemetry of a tape, and so needs a replay.
 pub fn needs_replay(cel: &str) -> bool {
-    compile(cel)
-        .is_ok_and(|program| TAPE_VARIABLES.iter().any(|name| program.references().has_variable(name)))
+    let reads_a_tape =
+        |program: Program| TAPE_VARIABLES.iter().any(|name| program.references().has_variable(name));
+    with_deep_stack(|| compile(cel).map(reads_a_tape)) == Ok(true)
 }
 
 pub fn evaluate(cel: &str, playtest: &Playtest, playback: Option<&Playback>) -> Result<bool, String> {
+    with_deep_stack(|| run(cel, playtest, playback))
+}
+
+/// The parser recurses further than a worker's stack allows before its own depth limit stops it.
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let finished = thread.map_err(|error| format!("the expression could not be run: {error}"))?.join();
+        finished.unwrap_or_else(|_| Err("the expression could not be run".to_owned()))
+    })
+}
+
+fn run(cel: &str, playtest: &Playtest, playback: Option<&Playback>) -> Result<bool, String> {
     let program = compile(cel)?;
     let mut context = Context::with_env(Arc::new(environment()));
     let metrics: BTreeMap<_, _> =
@@ -95,7 +109,6 @@ fn compile(cel: &str) -> Result<Program, String> {
         Some(error) => format!("the expression is not valid CEL at column {}: {}", error.pos.1, error.msg),
         None => "the expression is not valid CEL".to_owned(),
     };
-    env.parser().max_recursion_depth(MAX_DEPTH).parse(cel).map_err(not_cel)?;
     let program = env.compile(cel).map_err(not_cel)?;
     let references = program.references();
     let mut variables = references.variables();

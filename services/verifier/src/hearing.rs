@@ -122,6 +122,8 @@ impl Hearing {
                 (Ruling::Absent { evidence: evidence(false), reached: charge.claim.place.is_none() }, None)
             }
             Ok(true) => {
+                let played = blobs.get(&tape).await?;
+                let ticks = (ticks.0, ticks.1.min(played.ticks));
                 let claim = Claim {
                     kind: FindingKind::Other,
                     tape: Some(tape.clone()),
@@ -129,7 +131,7 @@ impl Hearing {
                     ..charge.claim.clone()
                 };
                 let Claim { kind, subject, summary, place, .. } = claim.clone();
-                let sighting = Sighting { kind, subject, summary, tape: blobs.get(&tape).await?, place };
+                let sighting = Sighting { kind, subject, summary, tape: played, place };
                 (Ruling::Shown { sighting, evidence: evidence(true) }, Some(claim))
             }
         };

@@ -16,7 +16,7 @@ mod tests;
 use anyhow::{Result, bail};
 use playproof_proto::web::{Experiment, Recording};
 use playproof_proto::{
-    EditTask, Finding, FindingKind, Judgement, Output, Reply, TICKS_PER_SECOND, Task, VerifyTask,
+    EditTask, Finding, FindingKind, Judgement, Output, Reply, TICKS_PER_SECOND, Tape, Task, VerifyTask,
 };
 use playproof_store::Blobs;
 
@@ -54,7 +54,11 @@ pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -
         heard.push(hearing.rule(&case, charge, inquiry, blobs).await?);
     }
     let mut findings = Findings::new(&case, &heard);
-    let films = task.play.tasks(findings.listed.iter().filter_map(film).take(MAX_CLIPS).collect());
+    let mut films = Vec::new();
+    for finding in findings.listed.iter().filter(|finding| finding.is_confirmed()).take(MAX_CLIPS) {
+        films.extend(film(finding, blobs).await?);
+    }
+    let films = task.play.tasks(films);
     let Some(outputs) = outputs_of(&films) else { return Ok(Reply::Need(films)) };
 
     let mut footage = Vec::new();
@@ -93,11 +97,22 @@ async fn load(task: &VerifyTask, blobs: &Blobs) -> Result<Case> {
     Ok(Case { spec: blobs.get(&task.play.spec).await?, playtest: blobs.get(&task.playtest).await?, best })
 }
 
-/// The last seconds before the fault shows.
-fn film(finding: &Finding) -> Option<Experiment> {
-    let tape = finding.tape.clone().filter(|_| finding.is_confirmed())?;
-    // Filming the tick that hangs would only wait for the watchdog again.
-    let last = finding.tick?.saturating_sub((finding.kind == FindingKind::Hang).into());
-    let ticks = (last.saturating_sub(CLIP_TICKS), last);
-    (last > 0).then(|| Experiment::Film { tape, ticks, label: finding.id.clone() })
+/// The seconds up to the fault, and a moment after it.
+async fn film(finding: &Finding, blobs: &Blobs) -> Result<Option<Experiment>> {
+    let (Some(tape), Some(tick)) = (&finding.tape, finding.tick) else { return Ok(None) };
+    let last = match finding.kind {
+        FindingKind::BootFailure => 0,
+        // Filming the tick that hangs would only wait for the watchdog again.
+        FindingKind::Hang => tick.saturating_sub(1),
+        _ => tick.saturating_add(TICKS_PER_SECOND),
+    };
+    if last == 0 {
+        return Ok(None);
+    }
+    let tape = blobs.put(&Tape { ticks: last, ..blobs.get(tape).await?.cut(last) }).await?;
+    Ok(Some(Experiment::Film {
+        tape,
+        ticks: (last.saturating_sub(CLIP_TICKS), last),
+        label: finding.id.clone(),
+    }))
 }

@@ -36,7 +36,7 @@ pub fn checks(case: &Case, findings: &Findings) -> Vec<Check> {
     let own = |id, fails: &dyn Fn(&Finding) -> bool, marked| stock(id, id, fails, marked);
     let any_of = |kinds: &'static [FindingKind]| move |fault: &Finding| kinds.contains(&fault.kind);
     let spoils_boot = |fault: &Finding| match fault.kind {
-        RuntimeError | Hang => fault.tick == Some(0),
+        RuntimeError | Hang => fault.tick <= Some(1),
         kind => matches!(kind, BootFailure | BlankScreen),
     };
     vec![
@@ -112,7 +112,7 @@ fn items(case: &Case) -> Marked {
         (0, _) => (Unknown, "no item was seen, but the bots may not have seen the whole game".to_owned()),
         (all, reached) if all == reached => (Pass, tally),
         // An endless game always has more items ahead of the solver.
-        (all, reached) if playtest.is_endless() && reached * 2 >= all => (Pass, tally),
+        (_, 1..) if playtest.is_endless() => (Pass, tally),
         _ => (Unknown, tally),
     }
 }
