@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::web::Playtest;
 use crate::{
-    Baseline, File, Finding, Game, Job, JobId, Judgement, Key, Media, Reply, Rubric, RunState, Severity, Spec,
+    Baseline, Budget, Candidate, Direction, File, Finding, Game, Job, JobId, Judgement, Key, Media, Policy,
+    Reply, Rubric, RunState, Severity, Spec,
 };
 
 /// What the user asked for. Everything that decides the outcome is here, so any coordinator decides alike.
@@ -15,10 +16,15 @@ pub struct Request {
     pub name: String,
     pub purpose: Purpose,
     pub source: Source,
+    /// Where the doc was, so that `resume` can see edits to it.
+    pub doc_path: Option<String>,
     /// The first version, when the user supplies it, and its hash.
     pub game: Option<(Key<Game>, String)>,
     pub template: Option<String>,
+    /// The model of every role that has none of its own.
     pub model: String,
+    pub direction: Direction,
+    pub budget: Budget,
     pub seed: u64,
     pub rubric: Rubric,
     /// Whether a command drives it with a broker of its own, or a fleet does.
@@ -47,10 +53,12 @@ pub enum Purpose {
 pub struct Limits {
     /// Fixes after the first version.
     pub rounds: u32,
-    /// Rejected fixes in a row.
+    /// Rounds in a row without gain.
     pub plateau: u32,
-    /// Time spent running; time stopped does not count.
+    /// Time spent running; time stopped or waiting does not count.
     pub seconds: u64,
+    /// Go on past the target, until the rounds are used.
+    pub polish: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -81,10 +89,10 @@ pub enum Event {
         reply: Reply,
     },
     Stopped,
-    /// A run may move between a command and a fleet.
-    Resumed {
-        is_local: bool,
-    },
+    /// The request may differ: in its limits, in who drives it, or in its doc and notes, which revises the spec.
+    Resumed(Box<Request>),
+    /// What a job waited for has come.
+    Woken(JobId),
 }
 
 /// Changes that name no version apply to the newest one.
@@ -98,13 +106,13 @@ pub enum Change {
         spec: Key<Spec>,
         title: String,
     },
-    /// `round` is 0 for the first version. A quick repair keeps the round of the version that it mends.
-    VersionAdded {
-        game: Key<Game>,
-        hash: String,
-        notes: Vec<String>,
-        round: u32,
-    },
+    /// Drops the jobs in hand. Versions so far were judged by a spec that is about to change.
+    Revised,
+    RoundBegan,
+    PoliciesWritten(Key<Vec<Policy>>),
+    /// Replaces the list of those that wait to be judged.
+    CandidatesQueued(Vec<Candidate>),
+    VersionAdded(Candidate),
     /// It failed the smoke test, and gets a quick repair in place of a playtest.
     VersionBroken(Vec<Finding>),
     VersionPlayed(Key<Playtest>),
@@ -112,6 +120,10 @@ pub enum Change {
     VersionJudged {
         judgement: Judgement,
         score: f64,
+        kept: bool,
+        reason: String,
+    },
+    VersionReviewed {
         kept: bool,
         reason: String,
     },

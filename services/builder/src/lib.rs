@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use playproof_kit::Template;
-use playproof_proto::{BuildTask, Game, Output, Problem, Reply};
+use playproof_proto::{BuildTask, Candidate, Game, Output, Problem, Reply};
 use playproof_store::Blobs;
 
 /// The version's hash depends only on the spec and the seed.
@@ -26,5 +26,65 @@ pub async fn build(task: &BuildTask, blobs: &Blobs) -> anyhow::Result<Reply> {
     files.insert(manifest.data.file.clone(), draft.source.into());
     let game =
         Game { entry: manifest.entry.clone(), files: blobs.put_files(files).await?, ..Game::default() };
-    Ok(Reply::Done(Output::Game { game: blobs.put(&game).await?, hash: game.hash(), notes: draft.notes }))
+    Ok(Reply::Done(Output::Games(vec![Candidate {
+        game: blobs.put(&game).await?,
+        hash: game.hash(),
+        notes: draft.notes,
+    }])))
+}
+
+#[cfg(test)]
+mod tests {
+    use playproof_proto::{Demand, Requirement, Spec, Target, Unit};
+    use playproof_store::Store;
+
+    use super::*;
+
+    fn spec(template: Template, targets: &[(&str, f64)]) -> Spec {
+        let requirements = targets.iter().map(|&(metric, value)| {
+            let unit = Unit { name: String::new(), scale: 1.0 };
+            let target =
+                Target { metric: metric.to_owned(), value, min: Some(value), max: Some(value), unit };
+            Requirement {
+                id: metric.to_owned(),
+                line: 1,
+                text: String::new(),
+                demand: Demand::Measure(target),
+            }
+        });
+        Spec {
+            template: Some(template.name().to_owned()),
+            requirements: requirements.collect(),
+            ..Spec::default()
+        }
+    }
+
+    async fn hash(spec: &Spec, seed: u64, run: &str) -> String {
+        let blobs = Store::in_memory().blobs(&run.parse().unwrap());
+        match build(&BuildTask { spec: blobs.put(spec).await.unwrap(), seed }, &blobs).await {
+            Ok(Reply::Done(Output::Games(mut games))) => games.remove(0).hash,
+            other => panic!("{other:?} for {spec:?}"),
+        }
+    }
+
+    #[tokio::test]
+    async fn the_hash_follows_the_seed_and_not_the_run() {
+        for template in Template::all() {
+            let spec = spec(template, &[]);
+            assert_eq!(hash(&spec, u64::MAX, "a").await, hash(&spec, u64::MAX, "b").await);
+            assert_ne!(hash(&spec, u64::MAX, "a").await, hash(&spec, u64::MAX - 1, "a").await);
+        }
+    }
+
+    #[tokio::test]
+    async fn every_range_in_a_manifest_builds_at_both_ends() {
+        for template in Template::all() {
+            let metrics = &template.manifest().metrics;
+            let least: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.min)).collect();
+            let most: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.max)).collect();
+            for targets in least.chunks(1).chain(most.chunks(1)).chain([&least[..], &most[..]]) {
+                hash(&spec(template, targets), 1, "a").await;
+            }
+        }
+    }
 }

@@ -43,14 +43,8 @@ pub enum Command {
         /// A run's id, the end of one, or `last`
         run: String,
     },
-    /// Go on with a run that was stopped, was interrupted or failed
-    Resume {
-        /// A run's id, the end of one, or `last`
-        run: String,
-        /// Return at once, and leave the run to the workers on --nats
-        #[arg(long)]
-        detach: bool,
-    },
+    /// Go on with a run: after a stop or a failure, with higher limits, or with a note or an edited doc
+    Resume(ResumeArgs),
     /// Play a version again with the same bots and seed, and check that they see the same
     Replay(VersionArgs),
     /// Play a run's game, or any game folder, in your browser
@@ -80,15 +74,14 @@ pub struct RunArgs {
     /// The kit to build with [default: chosen from the doc]
     #[arg(long, env = "PLAYPROOF_TEMPLATE")]
     pub template: Option<String>,
-    /// The most fixes after the first version [default: 5]
-    #[arg(long, env = "PLAYPROOF_ROUNDS", value_name = "N")]
-    pub rounds: Option<u32>,
-    /// Stop after this many fixes in a row without gain [default: 3]
-    #[arg(long, env = "PLAYPROOF_PLATEAU", value_name = "N")]
-    pub plateau: Option<NonZeroU32>,
-    /// Begin no new round after this long [default: 1800]
-    #[arg(long, env = "PLAYPROOF_TIME_LIMIT", value_name = "SECONDS")]
-    pub time_limit: Option<u64>,
+    /// Who designs, builds, plays, critiques, fixes and reviews [default: builtin]
+    #[arg(long, env = "PLAYPROOF_MODEL")]
+    pub model: Option<String>,
+    /// Fixes that a model tries in each round [default: 1]
+    #[arg(long, env = "PLAYPROOF_CANDIDATES", value_name = "N")]
+    pub candidates: Option<NonZeroU32>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }
@@ -109,6 +102,9 @@ pub struct TestArgs {
     /// Answer an outside URL, such as an engine on a CDN, from a file
     #[arg(long, value_name = "URL=FILE")]
     pub map: Vec<String>,
+    /// Have this model read the doc, play and critique too [default: none]
+    #[arg(long)]
+    pub model: Option<String>,
     /// Fail on a confirmed finding of this severity or above
     #[arg(long, default_value = "medium", value_name = "SEVERITY", ignore_case = true, value_parser = severities())]
     pub fail_on: Severity,
@@ -127,9 +123,17 @@ pub struct TestArgs {
 
 #[derive(Debug, Args)]
 pub struct JudgingArgs {
-    /// Who designs, builds, critiques and fixes [default: builtin]
-    #[arg(long, env = "PLAYPROOF_MODEL")]
-    pub model: Option<String>,
+    /// Another model for one role: designer, builder, player, critic, fixer or reviewer
+    #[arg(long, value_name = "ROLE=MODEL")]
+    pub role: Vec<String>,
+    /// One critic for each clip, and a lead who merges what they say
+    #[arg(long, env = "PLAYPROOF_PANEL", value_parser = clap::builder::BoolishValueParser::new())]
+    pub panel: bool,
+    /// Ask models again, and take no reply from the cache
+    #[arg(long)]
+    pub fresh: bool,
+    #[command(flatten)]
+    pub budget: BudgetArgs,
     /// Seeds the level, the game and the bots [default: 1]
     #[arg(long, env = "PLAYPROOF_SEED", value_name = "N")]
     pub seed: Option<u32>,
@@ -140,6 +144,48 @@ pub struct JudgingArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "detach")]
     pub junit: Option<PathBuf>,
     /// Print the run's id and return, leaving the run to the workers on --nats
+    #[arg(long)]
+    pub detach: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct LimitArgs {
+    /// The most fixing rounds; a model uses them all, even past the target [default: 5, until the target]
+    #[arg(long, env = "PLAYPROOF_ROUNDS", value_name = "N")]
+    pub rounds: Option<u32>,
+    /// Stop after this many rounds in a row without gain [default: 3]
+    #[arg(long, env = "PLAYPROOF_PLATEAU", value_name = "N")]
+    pub plateau: Option<NonZeroU32>,
+    /// Begin no new round or model call after this much running time [default: 3600]
+    #[arg(long, env = "PLAYPROOF_TIME_LIMIT", value_name = "SECONDS")]
+    pub time_limit: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub struct BudgetArgs {
+    /// Stop before the run's model calls pass this many tokens [default: 2000000]
+    #[arg(long, env = "PLAYPROOF_MAX_TOKENS", value_name = "N")]
+    pub max_tokens: Option<u64>,
+    /// Stop before they pass this cost; each model needs a price in playproof.toml
+    #[arg(long, env = "PLAYPROOF_MAX_COST", value_name = "DOLLARS")]
+    pub max_cost: Option<f64>,
+}
+
+#[derive(Debug, Args)]
+pub struct ResumeArgs {
+    /// A run's id, the end of one, or `last`
+    pub run: String,
+    /// Ask for a change, such as "jump higher"; the spec is revised, and the best version judged again
+    #[arg(long, value_name = "TEXT")]
+    pub note: Vec<String>,
+    /// The design doc as it is now [default: where the run read it, if that has been edited]
+    #[arg(long)]
+    pub doc: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    #[command(flatten)]
+    pub budget: BudgetArgs,
+    /// Return at once, and leave the run to the workers on --nats
     #[arg(long)]
     pub detach: bool,
 }

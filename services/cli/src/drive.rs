@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use playproof_browser::find_chromium;
 use playproof_coordinator::Journal;
-use playproof_proto::{Event, Problem, RunId};
+use playproof_model::Catalog;
+use playproof_proto::{Direction, Event, Problem, RunId};
 use playproof_queue::{Broker, Notice, Queue, Role, find_nats_server};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::sleep;
@@ -15,7 +16,7 @@ use tracing::warn;
 
 use crate::home::Home;
 use crate::print::Progress;
-use crate::roles;
+use crate::{casting, roles};
 
 const JOURNAL_POLL: Duration = Duration::from_millis(20);
 
@@ -30,7 +31,7 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub async fn start(home: &'a Home, run: &RunId, detach: bool) -> Result<Self> {
+    pub async fn start(home: &'a Home, run: &RunId, direction: &Direction, detach: bool) -> Result<Self> {
         if let Some(url) = &home.settings.nats {
             let queue = Queue::connect(url).await?;
             return Ok(Self { home, queue, local: None, detach, interrupted: on_interrupt()? });
@@ -39,6 +40,7 @@ impl<'a> Driver<'a> {
             let hint = "start `playproof worker all --nats URL`, and pass the same --nats here";
             bail!(Problem::new("--detach needs workers to leave the run to", hint));
         }
+        casting::check_keys(&direction.cast, &home.settings)?;
         find_chromium(&home.browser_settings())?;
         let broker = Broker::start(&find_nats_server(home.settings.nats_server.as_deref())?).await?;
         let queue = Queue::connect(broker.url()).await?;
@@ -60,23 +62,27 @@ impl<'a> Driver<'a> {
         if self.detach {
             return Ok(());
         }
+        let catalog = match journal.run().request.direction.cast.is_empty() || self.local.is_none() {
+            true => Catalog::default(),
+            false => casting::catalog(&self.home.settings)?,
+        };
         let work = async {
             let Some((broker, _)) = &mut self.local else { return std::future::pending().await };
             let (all, never) = (Role::all().collect::<Vec<_>>(), CancellationToken::new());
             tokio::select! {
-                () = roles::serve(&all, Some(run.clone()), &self.queue, self.home, &never) => {}
+                () = roles::serve(&all, Some(run.clone()), catalog, &self.queue, self.home, &never) => {}
                 () = broker.died() => {}
             }
         };
         tokio::select! {
-            watched = watch(journal, &self.interrupted) => watched,
+            watched = watch(journal, self.home, &self.interrupted) => watched,
             () = work => bail!("nats-server died; go on with `{}`", self.home.command(&format!("resume {run}"))),
         }
     }
 }
 
-async fn watch(journal: &mut Journal, interrupted: &CancellationToken) -> Result<()> {
-    let mut progress = Progress::new(journal.run());
+async fn watch(journal: &mut Journal, home: &Home, interrupted: &CancellationToken) -> Result<()> {
+    let mut progress = Progress::new(journal.run(), home);
     while journal.run().is_running() {
         if interrupted.run_until_cancelled(sleep(JOURNAL_POLL)).await.is_none() {
             journal.record(Event::Stopped).await?;

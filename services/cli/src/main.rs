@@ -2,6 +2,7 @@
 
 mod args;
 mod baseline;
+mod casting;
 mod commands;
 mod drive;
 mod game_files;
@@ -33,7 +34,11 @@ impl From<RunState> for Exit {
     fn from(state: RunState) -> Self {
         match state {
             RunState::Passed => Self::Met,
-            RunState::Short | RunState::Running | RunState::Interrupted | RunState::Stopped => Self::Short,
+            RunState::Short
+            | RunState::Waiting
+            | RunState::Running
+            | RunState::Interrupted
+            | RunState::Stopped => Self::Short,
             RunState::Failed => Self::SystemFailed,
         }
     }
@@ -74,7 +79,7 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Status { run } => commands::read::status(run, &home()?, printer).await,
         Command::Report(args) => commands::read::report(args, &home()?, printer).await,
         Command::Stop { run } => commands::control::stop(&run, &home()?, printer).await,
-        Command::Resume { run, detach } => commands::control::resume(&run, detach, &home()?, printer).await,
+        Command::Resume(args) => commands::control::resume(args, &home()?, printer).await,
         Command::Replay(args) => commands::replay::replay(args, &home()?, printer).await,
         Command::Play(args) => commands::play::play(args, &home()?, printer).await,
         Command::Export(args) => commands::export::export(args, &home()?, printer).await,

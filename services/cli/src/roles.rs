@@ -6,6 +6,7 @@ use anyhow::Result;
 use futures::future::join_all;
 use playproof_browser::Browser;
 use playproof_coordinator::Coordinator;
+use playproof_model::{Catalog, Models};
 use playproof_proto::{Job, Reply, RunId, Task};
 use playproof_queue::{Queue, Role};
 use playproof_recorder::Recorder;
@@ -18,33 +19,37 @@ use crate::home::Home;
 pub async fn serve(
     roles: &[Role],
     only: Option<RunId>,
+    catalog: Catalog,
     queue: &Queue,
     home: &Home,
     shutdown: &CancellationToken,
 ) {
     // Chromium starts when a recorder first needs it, so other roles never start one.
     let recorder = Arc::new(Recorder::new(Browser::new(home.browser_settings())));
+    let models = Arc::new(Models::new(catalog, home.store.clone()));
     let coordinator = Coordinator::new(home.store.clone(), queue.clone(), only);
     let serve_role = async |role: &Role| match *role {
         Role::Coordinator => coordinator.serve(shutdown).await,
         Role::Worker(stage) => {
-            let work = |job, blobs| work(job, blobs, recorder.clone());
+            let work = |job, blobs| work(job, blobs, recorder.clone(), models.clone());
             queue.serve(stage, home.settings.slots(), &home.store, shutdown, work).await;
         }
     };
     join_all(roles.iter().map(|role| serve_role(role))).await;
 }
 
-async fn work(Job { task, answers, .. }: Job, blobs: Blobs, recorder: Arc<Recorder>) -> Result<Reply> {
-    match &task {
+async fn work(job: Job, blobs: Blobs, recorder: Arc<Recorder>, models: Arc<Models>) -> Result<Reply> {
+    match &job.task {
+        Task::Ask(task) => models.ask(&job, task).await,
+        Task::Coach(_) | Task::Review(_) => anyhow::bail!("this role is not written yet"),
         Task::Design(task) => playproof_designer::design(task, &blobs).await,
         Task::Build(task) => playproof_builder::build(task, &blobs).await,
         Task::Smoke(task) => recorder.smoke(task, &blobs).await,
-        Task::Playtest(task) => recorder.playtest(task, &answers, &blobs).await,
+        Task::Playtest { play, .. } => recorder.playtest(play, &job.answers, &blobs).await,
         Task::Experiment(task) => recorder.experiment(task, &blobs).await,
         Task::Edit(task) => playproof_media::edit(task, &blobs).await,
         Task::Critique(task) => playproof_critic::critique(task, &blobs).await,
-        Task::Verify(task) => playproof_verifier::verify(task, &answers, &blobs).await,
-        Task::Fix(task) => playproof_fixer::fix(task, &answers, &blobs).await,
+        Task::Verify(task) => playproof_verifier::verify(task, &job.answers, &blobs).await,
+        Task::Fix(task) => playproof_fixer::fix(task, &job.answers, &blobs).await,
     }
 }

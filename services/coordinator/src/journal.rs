@@ -53,13 +53,13 @@ impl Journal {
             let Some(entry) = decide(&self.run, event.clone(), now()) else { return Ok(None) };
             match event {
                 Event::Submitted(_) => self.store.mark(&self.marker(0)).await?,
-                Event::Resumed { .. } => self.store.mark(&self.marker(self.run.epoch + 1)).await?,
-                Event::Replied { .. } | Event::Stopped => {}
+                Event::Resumed(_) => self.store.mark(&self.marker(self.run.epoch + 1)).await?,
+                Event::Replied { .. } | Event::Stopped | Event::Woken(_) => {}
             }
             if self.store.append(&self.run.id, self.length, &entry).await? {
                 self.run.apply(&entry);
                 self.length += 1;
-                if matches!(event, Event::Resumed { .. }) || !self.run.is_running() {
+                if matches!(event, Event::Resumed(_)) || !self.run.is_running() {
                     self.update_index().await?;
                 }
                 return Ok(Some(entry));
@@ -87,6 +87,6 @@ impl Journal {
     }
 }
 
-fn now() -> u64 {
+pub(crate) fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }

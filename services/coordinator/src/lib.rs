@@ -4,6 +4,7 @@
 //! anything acts on it, and [`Coordinator`] keeps the queue in step with the journals.
 //! Nothing here knows of browsers, models or genres.
 
+mod budget;
 mod decide;
 mod journal;
 mod rank;
@@ -11,6 +12,7 @@ mod report;
 mod run;
 mod score;
 mod service;
+mod steps;
 #[cfg(test)]
 mod tests;
 

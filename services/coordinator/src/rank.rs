@@ -1,4 +1,4 @@
-//! Whether a candidate replaces the best version. A tie keeps the best.
+//! Whether a candidate replaces the best version.
 
 use std::cmp::Ordering;
 
@@ -6,26 +6,37 @@ use playproof_proto::{Check, CheckResult, Judgement};
 
 use crate::run::Version;
 
-/// Whether the candidate is kept, and why.
-pub fn compare(candidate: &Judgement, score: f64, best: &Version) -> (bool, String) {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rank {
+    Better,
+    Tied,
+    Worse,
+}
+
+/// How the candidate ranks, and why.
+pub fn compare(candidate: &Judgement, score: f64, best: &Version) -> (Rank, String) {
+    let better_if = |is_better| if is_better { Rank::Better } else { Rank::Worse };
     if let Some(check) = regression(candidate, &best.judgement) {
-        return (false, format!("{} went from pass to fail", check.id));
+        return (Rank::Worse, format!("{} went from pass to fail", check.id));
     }
     let blocking_before = best.judgement.findings.iter().filter(|finding| finding.is_blocking()).count();
     let blocking = blocking_findings(candidate, &best.judgement);
     if blocking != blocking_before {
         return (
-            blocking < blocking_before,
+            better_if(blocking < blocking_before),
             format!("blocking findings went from {blocking_before} to {blocking}"),
         );
     }
     if score != best.score {
-        return (score > best.score, format!("the score went from {:.2} to {score:.2}", best.score));
+        return (
+            better_if(score > best.score),
+            format!("the score went from {:.2} to {score:.2}", best.score),
+        );
     }
     match distance(&candidate.checks).total_cmp(&distance(&best.judgement.checks)) {
-        Ordering::Less => (true, "it is nearer to the doc's numbers".to_owned()),
-        Ordering::Greater => (false, "it is further from the doc's numbers".to_owned()),
-        Ordering::Equal => (false, "it is no better".to_owned()),
+        Ordering::Less => (Rank::Better, "it is nearer to the doc's numbers".to_owned()),
+        Ordering::Greater => (Rank::Worse, "it is further from the doc's numbers".to_owned()),
+        Ordering::Equal => (Rank::Tied, "it is no better".to_owned()),
     }
 }
 

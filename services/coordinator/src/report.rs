@@ -1,6 +1,6 @@
 //! A run as it is shown to people and programs.
 
-use playproof_proto::{Report, Summary, VersionReport};
+use playproof_proto::{Report, RunState, Summary, VersionReport};
 
 use crate::run::Run;
 
@@ -8,11 +8,19 @@ impl Run {
     pub fn summary(&self) -> Summary {
         Summary {
             run: self.id.clone(),
-            state: self.state,
+            state: if self.is_waiting() { RunState::Waiting } else { self.state },
             reason: self.reason.clone(),
             name: self.request.name.clone(),
             title: self.title.clone(),
             model: self.request.model.clone(),
+            roles: self
+                .request
+                .direction
+                .cast
+                .iter()
+                .map(|(role, cast)| (*role, cast.model.clone()))
+                .collect(),
+            usage: self.usage(),
             started: self.started,
             seconds: self.running_seconds(),
             target: self.request.rubric.target,
@@ -27,6 +35,7 @@ impl Run {
             (1..).zip(self.versions.iter().cloned()).filter(|(_, version)| !version.reason.is_empty());
         let versions = known.map(|(n, version)| VersionReport {
             n,
+            round: version.round,
             hash: version.hash,
             score: version.score,
             kept: version.kept,
@@ -38,6 +47,6 @@ impl Run {
             play: version.judgement.play,
             media: version.media,
         });
-        Report { summary: self.summary(), versions: versions.collect() }
+        Report { summary: self.summary(), versions: versions.collect(), calls: self.calls.clone() }
     }
 }

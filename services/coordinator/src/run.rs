@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use playproof_proto::web::Playtest;
 use playproof_proto::{
-    Change, Entry, Event, Game, Job, JobId, Judgement, Key, Media, Output, Reply, Request, RunId, RunState,
-    Spec,
+    Call, Candidate, Change, Entry, Event, Game, Job, JobId, Judgement, Key, Media, Output, Policy, Reply,
+    Request, RunId, RunState, Spec, Usage, Wait,
 };
 
 #[derive(Debug, Clone)]
@@ -18,6 +18,14 @@ pub struct Run {
     pub title: String,
     pub spec: Option<Key<Spec>>,
     pub versions: Vec<Version>,
+    /// The first of `versions` that the present spec applies to.
+    revised_at: usize,
+    /// 0 until the first fix under the present spec.
+    pub round: u32,
+    /// Written, and not yet judged.
+    pub candidates: Vec<Candidate>,
+    pub policies: Option<Key<Vec<Policy>>>,
+    pub calls: Vec<Call>,
     /// Jobs that are not done.
     pub jobs: BTreeMap<JobId, Tracked>,
     /// How often it has been resumed.
@@ -37,7 +45,8 @@ pub struct Tracked {
 pub enum Progress {
     Open,
     /// It replied `Need`; these are the outputs so far.
-    Waiting(Vec<Option<Output>>),
+    Needing(Vec<Option<Output>>),
+    Waiting(Wait),
     Failed,
 }
 
@@ -68,6 +77,11 @@ impl Run {
             title: String::new(),
             spec: None,
             versions: Vec::new(),
+            revised_at: 0,
+            round: 0,
+            candidates: Vec::new(),
+            policies: None,
+            calls: Vec::new(),
             jobs: BTreeMap::new(),
             epoch: 0,
             started: at,
@@ -93,21 +107,42 @@ impl Run {
         self.jobs.values().filter(|tracked| tracked.progress == Progress::Open).map(|tracked| &tracked.job)
     }
 
+    /// The jobs that wait for something outside.
+    pub fn waits(&self) -> impl Iterator<Item = (&JobId, &Wait)> {
+        self.jobs.iter().filter_map(|(id, tracked)| match &tracked.progress {
+            Progress::Waiting(wait) => Some((id, wait)),
+            _ => None,
+        })
+    }
+
+    /// Whether the run can do nothing but wait.
+    pub fn is_waiting(&self) -> bool {
+        self.is_running() && self.open_jobs().next().is_none() && self.waits().next().is_some()
+    }
+
+    pub(crate) fn current_versions(&self) -> &[Version] {
+        &self.versions[self.revised_at..]
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.calls.iter().map(|call| call.exchange.usage).sum()
+    }
+
     pub fn running_seconds(&self) -> f64 {
         self.running_ms as f64 / 1000.0
     }
 
     pub fn apply(&mut self, entry: &Entry) {
         // The gap before a resume is time in which nothing ran.
-        if !matches!(entry.event, Event::Resumed { .. }) {
+        if !matches!(entry.event, Event::Resumed(_)) && !self.is_waiting() {
             self.running_ms += entry.at.saturating_sub(self.last_entry_at);
         }
         self.last_entry_at = entry.at;
         match &entry.event {
-            Event::Submitted(_) | Event::Stopped => {}
+            Event::Submitted(_) | Event::Stopped | Event::Woken(_) => {}
             Event::Replied { job, reply } => self.apply_reply(job, reply),
-            Event::Resumed { is_local } => {
-                self.request.is_local = *is_local;
+            Event::Resumed(request) => {
+                self.request = (**request).clone();
                 self.epoch += 1;
                 self.state = RunState::Running;
                 self.reason.clear();
@@ -118,9 +153,13 @@ impl Run {
 
     fn apply_reply(&mut self, id: &JobId, reply: &Reply) {
         let Some(Tracked { job, .. }) = self.jobs.remove(id) else { return };
+        if let Reply::Done(Output::Answered(exchange)) = reply {
+            self.calls.push(Call { round: self.round, exchange: exchange.clone() });
+        }
         let progress = match reply {
             Reply::Done(output) => return self.answer_parent(&job, output),
-            Reply::Need(tasks) => Progress::Waiting(vec![None; tasks.len()]),
+            Reply::Need(tasks) => Progress::Needing(vec![None; tasks.len()]),
+            Reply::Wait(wait) => Progress::Waiting(wait.clone()),
             Reply::Refused(_) | Reply::Failed(_) => Progress::Failed,
         };
         self.jobs.insert(id.clone(), Tracked { job, progress });
@@ -128,7 +167,7 @@ impl Run {
 
     fn answer_parent(&mut self, job: &Job, output: &Output) {
         if let Some((parent, index)) = &job.parent
-            && let Some(Tracked { progress: Progress::Waiting(outputs), .. }) = self.jobs.get_mut(parent)
+            && let Some(Tracked { progress: Progress::Needing(outputs), .. }) = self.jobs.get_mut(parent)
         {
             outputs[*index] = Some(output.clone());
         }
@@ -143,19 +182,30 @@ impl Run {
                 self.jobs.remove(&job);
             }
             Change::SpecFrozen { spec, title } => (self.spec, self.title) = (Some(spec), title),
-            Change::VersionAdded { game, hash, notes, round } => self.versions.push(Version {
-                game,
-                hash,
-                notes,
-                round,
-                playtest: None,
-                media: Media::default(),
-                judgement: Judgement::default(),
-                is_judged: false,
-                score: 0.0,
-                kept: false,
-                reason: String::new(),
-            }),
+            Change::Revised => {
+                self.jobs.clear();
+                self.candidates.clear();
+                (self.revised_at, self.round) = (self.versions.len(), 0);
+            }
+            Change::RoundBegan => self.round += 1,
+            Change::PoliciesWritten(policies) => self.policies = Some(policies),
+            Change::CandidatesQueued(candidates) => self.candidates = candidates,
+            Change::VersionAdded(Candidate { game, hash, notes }) => {
+                self.candidates.retain(|waiting| waiting.hash != hash);
+                self.versions.push(Version {
+                    game,
+                    hash,
+                    notes,
+                    round: self.round,
+                    playtest: None,
+                    media: Media::default(),
+                    judgement: Judgement::default(),
+                    is_judged: false,
+                    score: 0.0,
+                    kept: false,
+                    reason: String::new(),
+                });
+            }
             Change::VersionBroken(findings) => {
                 let version = self.newest_mut();
                 version.judgement.findings = findings;
@@ -167,6 +217,10 @@ impl Run {
                 let version = self.newest_mut();
                 (version.judgement, version.is_judged) = (judgement, true);
                 (version.score, version.kept, version.reason) = (score, kept, reason);
+            }
+            Change::VersionReviewed { kept, reason } => {
+                let version = self.newest_mut();
+                (version.kept, version.reason) = (kept, reason);
             }
             Change::Ended { state, reason } => (self.state, self.reason) = (state, reason),
         }

@@ -5,17 +5,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
-use playproof_proto::{Change, Event, Job, JobId, RunId};
+use playproof_proto::{Change, Event, Job, JobId, RunId, Until};
 use playproof_queue::{Notice, Queue, Queued, Role};
 use playproof_store::Store;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
-use crate::Journal;
+use crate::journal::now;
+use crate::{Journal, Run};
 
 const SLOTS: usize = 8;
 const RECONCILE_EVERY: Duration = Duration::from_secs(10);
+const WAKE_EVERY: Duration = Duration::from_millis(200);
 const RECONNECT_CHECK: Duration = Duration::from_millis(250);
 /// Journals are cached only to spare rereading, so any of them may be dropped.
 const CACHED_JOURNALS: usize = 256;
@@ -29,17 +31,19 @@ pub struct Coordinator {
     /// The one run of a local command. `None` drives every run that was submitted to a fleet.
     only: Option<RunId>,
     journals: Mutex<HashMap<RunId, SharedJournal>>,
+    waiting: Mutex<BTreeSet<RunId>>,
 }
 
 impl Coordinator {
     pub fn new(store: Store, queue: Queue, only: Option<RunId>) -> Self {
-        Self { store, queue, only, journals: Mutex::default() }
+        Self { store, queue, only, journals: Mutex::default(), waiting: Mutex::default() }
     }
 
     pub async fn serve(&self, shutdown: &CancellationToken) {
         tokio::join!(
             self.queue.consume(Role::Coordinator, SLOTS, shutdown, |notice| self.handle(notice)),
             shutdown.run_until_cancelled(self.keep_reconciling()),
+            shutdown.run_until_cancelled(self.keep_waking()),
         );
     }
 
@@ -58,13 +62,59 @@ impl Coordinator {
     /// Returns whether the job has a result.
     async fn apply_result(&self, journal: &mut Journal, job: JobId) -> Result<bool> {
         let Some(reply) = self.store.result(&journal.run().id, &job).await? else { return Ok(false) };
-        let entry = journal.record(Event::Replied { job, reply }).await?;
+        self.record(journal, Event::Replied { job, reply }).await?;
+        Ok(true)
+    }
+
+    async fn record(&self, journal: &mut Journal, event: Event) -> Result<()> {
+        let entry = journal.record(event).await?;
+        self.watch_waits(journal.run());
         for change in entry.iter().flat_map(|entry| &entry.changes) {
             if let Change::Opened(job) = change {
                 self.queue.order(job, journal.run().epoch).await?;
             }
         }
-        Ok(true)
+        Ok(())
+    }
+
+    fn watch_waits(&self, run: &Run) {
+        let mut waiting = self.waiting.lock().expect("nothing panics while it holds the set");
+        if run.is_running() && run.waits().next().is_some() {
+            waiting.insert(run.id.clone());
+        } else {
+            waiting.remove(&run.id);
+        }
+    }
+
+    /// Waits are in the journal, so one that this process forgets is found again by reconciliation.
+    async fn keep_waking(&self) {
+        loop {
+            sleep(WAKE_EVERY).await;
+            let waiting = self.waiting.lock().expect("nothing panics while it holds the set").clone();
+            for run in waiting {
+                if let Err(error) = self.wake(&run).await {
+                    warn!(%run, error = format!("{error:#}"), "cannot wake a run");
+                }
+            }
+        }
+    }
+
+    async fn wake(&self, run: &RunId) -> Result<()> {
+        let Some(journal) = self.journal(run).await? else { return Ok(()) };
+        let journal = &mut *journal.lock().await;
+        let waits: Vec<_> =
+            journal.run().waits().map(|(job, wait)| (job.clone(), wait.until.clone())).collect();
+        for (job, until) in waits {
+            let is_over = match until {
+                Until::Time(time) => time <= now(),
+                Until::Answered(call) => self.store.answer(run, &call).await?.is_some(),
+            };
+            if is_over {
+                self.record(journal, Event::Woken(job)).await?;
+            }
+        }
+        self.watch_waits(journal.run());
+        Ok(())
     }
 
     /// Only this guarantees progress: notices and orders can be lost with the broker.
@@ -104,6 +154,7 @@ impl Coordinator {
     async fn reconcile(&self, journal: &mut Journal, queued: &Queued) -> Result<()> {
         journal.read_on().await?;
         journal.update_index().await?;
+        self.watch_waits(journal.run());
         let missing: Vec<Job> =
             journal.run().open_jobs().filter(|job| !queued.contains(job)).cloned().collect();
         for job in missing {

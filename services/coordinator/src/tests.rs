@@ -54,6 +54,10 @@ fn judgement(others: &[(&str, CheckResult)], findings: &[&str], fixed: &[&str]) 
     }
 }
 
+fn candidate(hash: &str) -> Candidate {
+    Candidate { game: key(hash), hash: hash.into(), notes: Vec::new() }
+}
+
 fn failing(id: &str) -> Judgement {
     judgement(&[(id, CheckResult::Fail)], &[], &[])
 }
@@ -73,6 +77,9 @@ impl Script {
             template: None,
             model: "builtin".into(),
             seed: 1,
+            doc_path: None,
+            direction: Direction::default(),
+            budget: Budget { tokens: 10_000, dollars: None },
             rubric: Rubric::default(),
             is_local: true,
         };
@@ -82,11 +89,17 @@ impl Script {
     }
 
     fn improving(rounds: u32) -> Self {
-        Self::new(Purpose::Improve(Limits { rounds, plateau: 2, seconds: 100 }))
+        Self::new(Purpose::Improve(Limits { rounds, plateau: 2, seconds: 100, polish: false }))
     }
 
     fn send(&mut self, event: Event) -> bool {
         decide(&self.run, event, self.now).map(|entry| self.run.apply(&entry)).is_some()
+    }
+
+    fn resume(&mut self, amend: impl FnOnce(&mut Request)) -> bool {
+        let mut request = self.run.request.clone();
+        amend(&mut request);
+        self.send(Event::Resumed(Box::new(request)))
     }
 
     fn only_job(&self) -> Job {
@@ -107,16 +120,13 @@ impl Script {
 
     fn write_game(&mut self) {
         let hash = format!("game{}", self.run.versions.len());
-        self.answer(
-            &self.only_job().task.label(),
-            Output::Game { game: key(&hash), hash, notes: Vec::new() },
-        );
+        self.answer(&self.only_job().task.label(), Output::Games(vec![candidate(&hash)]));
     }
 
     fn judge(&mut self, judgement: Judgement) {
         self.answer("playtest", Output::Played { playtest: key("playtest"), footage: Vec::new() });
         self.answer("edit", Output::Media(Media::default()));
-        self.answer("critique", Output::Claims(Vec::new()));
+        self.answer("critique", Output::Critique { claims: Vec::new(), ratings: Vec::new() });
         self.answer("verify", Output::Judged(judgement));
     }
 
@@ -203,7 +213,7 @@ fn the_fixer_sees_rejected_attempts_and_no_contradicted_claim_until_a_plateau() 
     script.round(first);
     assert_eq!(
         (script.run.state, &*script.run.reason),
-        (RunState::Short, "2 fixes in a row brought no gain")
+        (RunState::Short, "2 rounds in a row brought no gain")
     );
 }
 
@@ -235,7 +245,7 @@ fn time_stopped_does_not_count_against_the_time_limit() {
     let mut script = Script::improving(9);
     script.send(Event::Stopped);
     script.now = 500_000;
-    script.send(Event::Resumed { is_local: true });
+    script.resume(|_| {});
     script.round(judgement(&[], &["pit", "well"], &[]));
     assert!(script.run.is_running());
     script.now += 100_000;
@@ -261,7 +271,7 @@ fn needs_combine_in_job_order_and_survive_repeats_failure_and_resume() {
         (RunState::Failed, "the builder failed: the browser died")
     );
 
-    script.send(Event::Resumed { is_local: true });
+    script.resume(|_| {});
     let retried = script.only_job();
     assert_eq!((&retried.task, retried.retry), (&first.task, 1));
     assert!(!script.reply(&first, Reply::Done(output(99))), "the failed job is closed");
@@ -273,7 +283,7 @@ fn needs_combine_in_job_order_and_survive_repeats_failure_and_resume() {
 fn a_stage_that_needs_for_ever_fails_the_run() {
     for need in [vec![], vec![Task::Build(BuildTask { spec: key("spec"), seed: 2 })]] {
         let mut script = Script::improving(1);
-        for _ in 0..20 {
+        for _ in 0..40 {
             if script.run.is_running() {
                 script.reply(&script.only_job(), Reply::Need(need.clone()));
             }
@@ -289,7 +299,7 @@ fn a_stopped_run_takes_no_replies_and_keeps_its_jobs() {
     assert!(script.send(Event::Stopped));
     assert!(!script.send(Event::Stopped));
     assert!(!script.reply(&job, Reply::Failed("late".into())));
-    script.send(Event::Resumed { is_local: true });
+    script.resume(|_| {});
     assert_eq!(script.only_job(), job);
 }
 

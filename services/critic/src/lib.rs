@@ -11,7 +11,7 @@ use playproof_store::Blobs;
 const LONG_BLANK: u32 = 5 * TICKS_PER_SECOND;
 
 pub async fn critique(task: &CritiqueTask, blobs: &Blobs) -> Result<Reply> {
-    let (spec, playtest) = (blobs.get(&task.spec).await?, blobs.get(&task.playtest).await?);
+    let (spec, playtest) = (blobs.get(&task.play.spec).await?, blobs.get(&task.playtest).await?);
     let mut claims = Vec::from_iter(blank_screen(&task.media.clips));
     let shown = playtest.rulings.iter().filter_map(|(_, ruling)| ruling.sighting());
     for sighting in shown.chain(&playtest.sightings) {
@@ -20,7 +20,7 @@ pub async fn critique(task: &CritiqueTask, blobs: &Blobs) -> Result<Reply> {
     claims.extend(too_hard(&spec, &playtest));
     claims.extend(mismatches(&spec, &playtest));
     claims.extend(unreachable(&playtest));
-    Ok(Reply::Done(Output::Claims(claims)))
+    Ok(Reply::Done(Output::Critique { claims, ratings: Vec::new() }))
 }
 
 fn claim(kind: FindingKind, subject: &str, summary: String) -> Claim {

@@ -2,10 +2,12 @@
 
 mod data;
 mod files;
+#[cfg(test)]
+mod tests;
 mod workshop;
 
 use playproof_kit::Template;
-use playproof_proto::{FixTask, Game, Output, Reply};
+use playproof_proto::{Candidate, FixTask, Game, Output, Reply};
 use playproof_store::Blobs;
 
 use crate::workshop::{Halt, Version, Workshop};
@@ -13,9 +15,11 @@ use crate::workshop::{Halt, Version, Workshop};
 /// Each call works from the beginning, and gets one `Need` further than the call before.
 pub async fn fix(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> anyhow::Result<Reply> {
     match repair(task, answers, blobs).await {
-        Ok(Version { game, notes }) => {
-            Ok(Reply::Done(Output::Game { game: blobs.put(&game).await?, hash: game.hash(), notes }))
-        }
+        Ok(Version { game, notes }) => Ok(Reply::Done(Output::Games(vec![Candidate {
+            game: blobs.put(&game).await?,
+            hash: game.hash(),
+            notes,
+        }]))),
         Err(Halt::Need(tasks)) => Ok(Reply::Need(tasks)),
         Err(Halt::NoFix(reason)) => Ok(Reply::Done(Output::NoFix { reason })),
         Err(Halt::Failed(error)) => Err(error),

@@ -25,7 +25,7 @@ impl Bench {
         let broker = Broker::start(&find_nats_server(None).unwrap()).await.unwrap();
         let queue = Queue::connect(broker.url()).await.unwrap();
         let task = Task::Build(BuildTask { spec: Key::new("spec".into()), seed: 1 });
-        let job = Job::new("run".parse().unwrap(), task, Vec::new(), 0, None);
+        let job = Job::new("run".parse().unwrap(), task, Default::default(), None);
         Self { broker, queue, store: Store::in_memory(), job }
     }
 

@@ -1,16 +1,19 @@
 //! What users write for Playproof: settings, rubrics, and the reading of any text file of theirs.
 
+mod models;
 mod rubric;
 mod text;
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use playproof_proto::Problem;
+use playproof_proto::{ModelRole, Problem};
 use serde::Deserialize;
 
+pub use models::ModelSettings;
 pub use rubric::read_rubric;
 pub use text::read_text;
 
@@ -60,6 +63,20 @@ pub struct Settings {
     pub plateau: Option<NonZeroU32>,
     #[arg(skip)]
     pub time_limit: Option<u64>,
+    #[arg(skip)]
+    pub candidates: Option<NonZeroU32>,
+    #[arg(skip)]
+    pub panel: Option<bool>,
+    #[arg(skip)]
+    pub max_tokens: Option<u64>,
+    #[arg(skip)]
+    pub max_cost: Option<f64>,
+    #[arg(skip)]
+    #[serde(default)]
+    pub roles: BTreeMap<ModelRole, String>,
+    #[arg(skip)]
+    #[serde(default)]
+    pub models: BTreeMap<String, ModelSettings>,
 }
 
 impl Settings {
@@ -98,6 +115,20 @@ impl Settings {
     pub fn slots(&self) -> usize {
         self.slots.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
+}
+
+/// The variables of `.env` in the working folder, then those of the environment. Keys come from here.
+pub fn variables() -> Result<Vec<(String, String)>, Problem> {
+    let path = Path::new(".env");
+    let text = if path.is_file() { read_text(path, "key file")? } else { String::new() };
+    // The parser's own message quotes the line, which may hold a key.
+    let invalid =
+        |_| Problem::new(".env has a line that is not NAME=VALUE", "mend it; quote values that have spaces");
+    let from_file =
+        dotenvy::from_read_iter(text.as_bytes()).collect::<Result<Vec<_>, _>>().map_err(invalid)?;
+    let inherited = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    Ok(from_file.into_iter().chain(inherited).collect())
 }
 
 /// Rejects a variable that is nearly one of `known`. Others pass, since the environment is not ours alone:

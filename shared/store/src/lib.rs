@@ -5,10 +5,13 @@
 //! runs/RUN/journal/00000001      entries, create-only
 //! runs/RUN/results/JOB           replies, create-only
 //! runs/RUN/attempts/JOB.EPOCH.N  one for each time that a worker began the job
+//! runs/RUN/answers/CALL          what models said, create-only
+//! cache/CALL                     the same, for later runs
 //! open/RUN.EPOCH                 marks an unfinished run
 //! summaries/RUN                  describes a finished one
 //! ```
 
+mod answers;
 mod blobs;
 mod index;
 mod journal;

@@ -1,12 +1,17 @@
 //! `stop` and `resume`. Each is an entry in the run's journal.
 
-use anyhow::Result;
-use playproof_proto::{Event, RunState};
+use std::path::PathBuf;
 
-use crate::Exit;
+use anyhow::{Result, bail};
+use playproof_coordinator::Run;
+use playproof_proto::{Event, ModelRole, Problem, Purpose, Request, RunState, Source};
+
+use crate::args::ResumeArgs;
+use crate::commands::submit::Doc;
 use crate::drive::Driver;
 use crate::home::Home;
 use crate::print::Printer;
+use crate::{Exit, casting};
 
 /// Needs no broker: workers look in the store before they begin a job.
 pub async fn stop(run: &str, home: &Home, printer: Printer) -> Result<Exit> {
@@ -20,15 +25,52 @@ pub async fn stop(run: &str, home: &Home, printer: Printer) -> Result<Exit> {
     Ok(Exit::Met)
 }
 
-pub async fn resume(run: &str, detach: bool, home: &Home, printer: Printer) -> Result<Exit> {
-    let mut journal = home.find(run).await?;
-    if !matches!(journal.run().state, RunState::Passed | RunState::Short) {
-        let driver = Driver::start(home, &journal.run().id, detach).await?;
-        journal.record(Event::Resumed { is_local: driver.is_local() }).await?;
-        driver.drive(&mut journal).await?;
-    } else {
+pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<Exit> {
+    let mut journal = home.find(&args.run).await?;
+    let mut request = amended(&args, journal.run(), home, printer).await?;
+    let is_finished = matches!(journal.run().state, RunState::Passed | RunState::Short);
+    if is_finished && request == journal.run().request {
         // A kill may have come between the last entry and the summary.
         journal.update_index().await?;
+    } else {
+        let driver = Driver::start(home, &journal.run().id, &request.direction, args.detach).await?;
+        request.is_local = driver.is_local();
+        journal.record(Event::Resumed(Box::new(request))).await?;
+        driver.drive(&mut journal).await?;
     }
-    printer.outcome(journal.run(), detach, home).await
+    printer.outcome(journal.run(), args.detach, home).await
+}
+
+/// The run's request with the new limits, notes and doc.
+async fn amended(args: &ResumeArgs, run: &Run, home: &Home, printer: Printer) -> Result<Request> {
+    let mut request = run.request.clone();
+    request.budget = casting::budget(&args.budget, request.budget, &request.direction.cast)?;
+    let Purpose::Improve(limits) = &mut request.purpose else {
+        if args.note.is_empty() && args.doc.is_none() {
+            return Ok(request);
+        }
+        bail!(Problem::new(
+            format!("run {} only tests a game, so it cannot be revised", run.id),
+            "use `playproof run DOC --from GAME`"
+        ));
+    };
+    limits.rounds = args.limits.rounds.unwrap_or(limits.rounds);
+    limits.plateau = args.limits.plateau.map_or(limits.plateau, Into::into);
+    limits.seconds = args.limits.time_limit.unwrap_or(limits.seconds);
+    limits.polish |= args.limits.rounds.is_some() && request.direction.cast.contains_key(&ModelRole::Fixer);
+    request
+        .direction
+        .notes
+        .extend(args.note.iter().map(|note| note.trim().to_owned()).filter(|note| !note.is_empty()));
+
+    let known_path = request.doc_path.as_ref().map(PathBuf::from).filter(|path| path.exists());
+    let Some(path) = args.doc.clone().or(known_path) else { return Ok(request) };
+    let doc = Doc::read(&path)?;
+    doc.check(request.template.as_deref(), request.game.is_some(), &request.direction)?;
+    let source = Source::Doc(home.store.blobs(&run.id).put_file(doc.text, "md").await?);
+    if source != request.source {
+        printer.note(&format!("{} has changed, so the spec is revised", doc.name));
+        (request.source, request.doc_path) = (source, doc.path);
+    }
+    Ok(request)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use playproof_coordinator::{Journal, Version};
-use playproof_proto::{Gate, Problem, Purpose, Request, Severity, Source};
+use playproof_proto::{Direction, Gate, Problem, Purpose, Request, Severity, Source};
 use playproof_recorder::load_site;
 use serde_json::json;
 
@@ -26,7 +26,7 @@ pub async fn replay(args: VersionArgs, home: &Home, printer: Printer) -> Result<
     };
 
     let id = new_run_id();
-    let driver = Driver::start(home, &id, false).await?;
+    let driver = Driver::start(home, &id, &Direction::default(), false).await?;
     // The replay is a run of its own with its own copies, so deleting either cannot hurt the other.
     let (from, to) = (home.store.blobs(&original.id), home.store.blobs(&id));
     let gate = Gate { fail_on: Severity::Medium, required: Vec::new(), baseline: None, accepted: Vec::new() };
@@ -35,6 +35,8 @@ pub async fn replay(args: VersionArgs, home: &Home, printer: Printer) -> Result<
         purpose: Purpose::Test(gate),
         source: Source::Spec { spec: to.put(&from.get(spec).await?).await?, title: original.title.clone() },
         game: Some(store_game(load_site(&version.game, &from).await?, &to).await?),
+        model: playproof_model::BUILTIN.to_owned(),
+        direction: Direction::default(),
         is_local: driver.is_local(),
         ..original.request.clone()
     };

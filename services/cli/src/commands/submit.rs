@@ -1,68 +1,140 @@
 //! `run` and `test`: check the input, create a run, and see it through.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use playproof_browser::Site;
 use playproof_coordinator::Journal;
-use playproof_proto::{Gate, Limits, Problem, Purpose, Request, Rubric, RunId, Source, Spec};
-use playproof_settings::{read_rubric, read_text};
+use playproof_model::BUILTIN;
+use playproof_proto::{
+    Baseline, Budget, Casting, Direction, Gate, Limits, ModelRole, Problem, Purpose, Request, Rubric, RunId,
+    Source, Spec,
+};
+use playproof_settings::{Settings, read_rubric, read_text};
 
 use crate::args::{JudgingArgs, RunArgs, TestArgs};
 use crate::drive::Driver;
 use crate::game_files::{Extras, read_game, store_game};
 use crate::home::Home;
 use crate::print::{Printer, write_junit};
-use crate::{Exit, baseline};
+use crate::{Exit, baseline, casting};
 
-const BUILTIN: &str = "builtin";
+const MAX_CANDIDATES: u32 = 16;
+
+/// All that a command was given, read and checked.
+struct Input {
+    name: String,
+    doc: Option<Doc>,
+    site: Option<Site>,
+    template: Option<String>,
+    purpose: Purpose,
+    baseline: Option<Baseline>,
+    model: String,
+    cast: BTreeMap<ModelRole, Casting>,
+    candidates: u32,
+}
+
+pub struct Doc {
+    pub name: String,
+    pub text: String,
+    pub path: Option<String>,
+}
+
+impl Doc {
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let absolute =
+            std::path::absolute(path).ok().and_then(|path| path.into_os_string().into_string().ok());
+        // A pipe cannot be read again.
+        let lasting = absolute.filter(|path| Path::new(path).is_file() && !path.starts_with("/dev/"));
+        Ok(Self { name: path.display().to_string(), text: read_text(path, "design doc")?, path: lasting })
+    }
+
+    /// The designer reads the doc again as a job; this only refuses it before anything is stored.
+    pub fn check(
+        &self,
+        template: Option<&str>,
+        game_supplied: bool,
+        direction: &Direction,
+    ) -> Result<(), Problem> {
+        let refusal = playproof_designer::read(&self.text, template, game_supplied)
+            .err()
+            .filter(|_| !direction.cast.contains_key(&ModelRole::Designer));
+        refusal
+            .map_or(Ok(()), |problem| Err(Problem { cause: format!("{}: {problem}", self.name), ..problem }))
+    }
+}
 
 pub async fn run(args: RunArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let settings = &home.settings;
-    let template = args.template.or(settings.template.clone());
-    let (name, doc) = match &args.doc {
-        Some(path) => (path.display().to_string(), read_text(path, "design doc")?),
-        None => ("brief".to_owned(), args.brief.unwrap_or_default()),
+    let doc = match &args.doc {
+        Some(path) => Doc::read(path)?,
+        None => Doc { name: "brief".to_owned(), text: args.brief.unwrap_or_default(), path: None },
     };
-    check_doc(&name, &doc, template.as_deref(), args.from.is_some())?;
-    let site = args.from.map(|game| read_game(&game, &Extras::default())).transpose()?;
+    let model = args.model.or(settings.model.clone()).unwrap_or_else(|| BUILTIN.to_owned());
+    let cast = casting::cast(&ModelRole::ALL, &model, settings.roles.clone(), &args.judging.role, settings)?;
+    let rounds = args.limits.rounds.or(settings.rounds);
     let limits = Limits {
-        rounds: args.rounds.or(settings.rounds).unwrap_or(5),
-        plateau: args.plateau.or(settings.plateau).map_or(3, Into::into),
-        seconds: args.time_limit.or(settings.time_limit).unwrap_or(1800),
+        rounds: rounds.unwrap_or(5),
+        plateau: args.limits.plateau.or(settings.plateau).map_or(3, Into::into),
+        seconds: args.limits.time_limit.or(settings.time_limit).unwrap_or(3600),
+        polish: rounds.is_some() && cast.contains_key(&ModelRole::Fixer),
     };
-    let submission = Submission::prepare(&args.judging, home).await?;
-    let input = Input { name, doc: Some(doc), site, template, purpose: Purpose::Improve(limits) };
-    let journal = submission.submit(input).await?;
-    conclude(&journal, &args.judging, home, printer).await
+    let candidates = args.candidates.or(settings.candidates).map_or(1, Into::into);
+    if candidates > MAX_CANDIDATES {
+        return Err(Problem::new(
+            format!("{candidates} candidates are too many"),
+            format!("the limit is {MAX_CANDIDATES}"),
+        )
+        .into());
+    }
+    let input = Input {
+        name: doc.name.clone(),
+        doc: Some(doc),
+        site: args.from.map(|game| read_game(&game, &Extras::default())).transpose()?,
+        template: args.template.or(settings.template.clone()),
+        purpose: Purpose::Improve(limits),
+        baseline: None,
+        model,
+        cast,
+        candidates,
+    };
+    Ok(submit(input, &args.judging, home, printer).await?.1)
 }
 
 pub async fn test(args: TestArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let extras = Extras { entry: args.entry.as_deref(), adapter: args.adapter.as_deref(), map: &args.map };
-    let site = read_game(&args.game, &extras)?;
-    let doc = args.doc.as_deref().map(read_doc_of_game).transpose()?;
     let known = match &args.baseline {
         Some(path) if args.update_baseline && !path.exists() => Some(baseline::empty()),
         Some(path) => Some(baseline::read(path)?),
         None => None,
     };
-    let submission = Submission::prepare(&args.judging, home).await?;
-    let blobs = home.store.blobs(&submission.id);
-    let mut gate =
-        Gate { fail_on: args.fail_on, required: args.require, baseline: None, accepted: Vec::new() };
-    if let Some(known) = &known {
-        gate.baseline = Some(blobs.put(known).await?);
-        gate.accepted =
-            known.findings.iter().filter(|known| known.accepted).map(|known| known.id.clone()).collect();
-    }
-    let name = args.game.display().to_string();
-    let input = Input { name, doc, site: Some(site), template: None, purpose: Purpose::Test(gate) };
-    let journal = submission.submit(input).await?;
-    let exit = conclude(&journal, &args.judging, home, printer).await?;
+    let accepted = known.iter().flat_map(|known| &known.findings).filter(|known| known.accepted);
+    let accepted = accepted.map(|known| known.id.clone()).collect();
+    // Only flags choose a model here: a test in CI must not start to cost money because of a setting.
+    let model = args.model.unwrap_or_else(|| BUILTIN.to_owned());
+    let roles = [ModelRole::Designer, ModelRole::Player, ModelRole::Critic];
+    let input = Input {
+        name: args.game.display().to_string(),
+        site: Some(read_game(&args.game, &extras)?),
+        doc: args.doc.as_deref().map(Doc::read).transpose()?,
+        template: None,
+        purpose: Purpose::Test(Gate {
+            fail_on: args.fail_on,
+            required: args.require,
+            baseline: None,
+            accepted,
+        }),
+        baseline: known.clone(),
+        cast: casting::cast(&roles, &model, BTreeMap::new(), &args.judging.role, &home.settings)?,
+        model,
+        candidates: 1,
+    };
+    let (journal, exit) = submit(input, &args.judging, home, printer).await?;
 
     let update = args.baseline.zip(known).zip(journal.run().best()).filter(|_| args.update_baseline);
     let Some(((path, known), judged)) = update else { return Ok(exit) };
-    baseline::update(&path, known, &judged.judgement.findings, &blobs).await?;
+    baseline::update(&path, known, &judged.judgement.findings, &home.store.blobs(&journal.run().id)).await?;
     printer.note(&format!("Accepted the confirmed findings in {}", path.display()));
     Ok(Exit::Met)
 }
@@ -75,77 +147,66 @@ pub fn new_run_id() -> RunId {
         .expect("it has safe characters")
 }
 
-fn read_doc_of_game(path: &Path) -> Result<String, Problem> {
-    let doc = read_text(path, "design doc")?;
-    check_doc(&path.display().to_string(), &doc, None, true).map(|()| doc)
-}
+async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer) -> Result<(Journal, Exit)> {
+    let Input { name, doc, site, template, mut purpose, baseline, model, cast, candidates } = input;
+    let settings = &home.settings;
+    let base =
+        Budget { tokens: settings.max_tokens.unwrap_or(casting::DEFAULT_TOKENS), dollars: settings.max_cost };
+    let budget = casting::budget(&args.budget, base, &cast)?;
+    let (seed, panel) =
+        (args.seed.or(settings.seed).unwrap_or(1).into(), args.panel || settings.panel == Some(true));
+    let direction = Direction { cast, seed, fresh: args.fresh, candidates, panel, notes: Vec::new() };
+    doc.iter().try_for_each(|doc| doc.check(template.as_deref(), site.is_some(), &direction))?;
+    let rubric = rubric(args, settings)?;
+    let id = new_run_id();
+    let driver = Driver::start(home, &id, &direction, args.detach).await?;
 
-/// The designer reads the doc again as a job; this only refuses it before a run exists.
-fn check_doc(name: &str, doc: &str, template: Option<&str>, game_supplied: bool) -> Result<(), Problem> {
-    let refusal = playproof_designer::read(doc, template, game_supplied).err();
-    refusal.map_or(Ok(()), |problem| Err(Problem { cause: format!("{name}: {problem}"), ..problem }))
-}
-
-struct Input {
-    name: String,
-    doc: Option<String>,
-    site: Option<Site>,
-    template: Option<String>,
-    purpose: Purpose,
-}
-
-/// All that could be refused has been, and a broker is ready.
-struct Submission<'a> {
-    id: RunId,
-    home: &'a Home,
-    driver: Driver<'a>,
-    rubric: Rubric,
-    seed: u32,
-}
-
-impl<'a> Submission<'a> {
-    async fn prepare(args: &JudgingArgs, home: &'a Home) -> Result<Self> {
-        let settings = &home.settings;
-        if let Some(model) = args.model.as_ref().or(settings.model.as_ref()).filter(|model| *model != BUILTIN)
-        {
-            bail!(Problem::new(format!("there is no model `{model}`"), "the one backend is `builtin`"));
-        }
-        let rubric = args.rubric.as_ref().or(settings.rubric.as_ref());
-        let rubric = rubric.map_or(Ok(Rubric::default()), |path| read_rubric(path))?;
-        for check in &rubric.checks {
-            playproof_verifier::check_expression(&check.cel).map_err(|cause| {
-                let cause = format!("the rubric's check `{}` is not valid: {cause}", check.id);
-                Problem::new(cause, "docs/findings.md lists what a CEL check can use")
-            })?;
-        }
-        let id = new_run_id();
-        let driver = Driver::start(home, &id, args.detach).await?;
-        Ok(Self { id, home, driver, rubric, seed: args.seed.or(settings.seed).unwrap_or(1) })
+    // Nothing is refused past this point, so nothing is stored before it.
+    let blobs = home.store.blobs(&id);
+    if let (Purpose::Test(gate), Some(baseline)) = (&mut purpose, baseline) {
+        gate.baseline = Some(blobs.put(&baseline).await?);
     }
+    let (source, doc_path) = match doc {
+        Some(doc) => (Source::Doc(blobs.put_file(doc.text, "md").await?), doc.path),
+        None => (Source::Spec { spec: blobs.put(&Spec::default()).await?, title: String::new() }, None),
+    };
+    let game = match site {
+        Some(site) => Some(store_game(site, &blobs).await?),
+        None => None,
+    };
+    let is_local = driver.is_local();
+    let request = Request {
+        name,
+        purpose,
+        source,
+        doc_path,
+        game,
+        template,
+        model,
+        direction,
+        budget,
+        seed,
+        rubric,
+        is_local,
+    };
+    let mut journal = Journal::create(&home.store, id, request).await?;
+    driver.drive(&mut journal).await?;
 
-    async fn submit(self, Input { name, doc, site, template, purpose }: Input) -> Result<Journal> {
-        let blobs = self.home.store.blobs(&self.id);
-        let source = match doc {
-            Some(doc) => Source::Doc(blobs.put_file(doc, "md").await?),
-            None => Source::Spec { spec: blobs.put(&Spec::default()).await?, title: String::new() },
-        };
-        let game = match site {
-            Some(site) => Some(store_game(site, &blobs).await?),
-            None => None,
-        };
-        let (model, seed, is_local) = (BUILTIN.to_owned(), self.seed.into(), self.driver.is_local());
-        let request =
-            Request { name, purpose, source, game, template, model, seed, rubric: self.rubric, is_local };
-        let mut journal = Journal::create(&self.home.store, self.id, request).await?;
-        self.driver.drive(&mut journal).await?;
-        Ok(journal)
-    }
-}
-
-async fn conclude(journal: &Journal, args: &JudgingArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let exit = printer.outcome(journal.run(), args.detach, home).await?;
     if let Some(path) = &args.junit {
         write_junit(journal.run(), path)?;
     }
-    Ok(exit)
+    Ok((journal, exit))
+}
+
+fn rubric(args: &JudgingArgs, settings: &Settings) -> Result<Rubric, Problem> {
+    let Some(path) = args.rubric.as_ref().or(settings.rubric.as_ref()) else { return Ok(Rubric::default()) };
+    let rubric = read_rubric(path)?;
+    for check in &rubric.checks {
+        playproof_verifier::check_expression(&check.cel).map_err(|cause| {
+            let cause = format!("the rubric's check `{}` is not valid: {cause}", check.id);
+            Problem::new(cause, "docs/findings.md lists what a CEL check can use")
+        })?;
+    }
+    Ok(rubric)
 }

@@ -8,7 +8,7 @@ use playproof_queue::{Queue, Role};
 use crate::drive::on_interrupt;
 use crate::home::Home;
 use crate::print::Printer;
-use crate::{Exit, roles};
+use crate::{Exit, casting, roles};
 
 pub async fn worker(names: &[String], home: &Home, printer: Printer) -> Result<Exit> {
     let Some(url) = &home.settings.nats else {
@@ -20,9 +20,10 @@ pub async fn worker(names: &[String], home: &Home, printer: Printer) -> Result<E
     if roles.contains(&Role::Worker(Stage::Recorder)) {
         find_chromium(&home.browser_settings())?;
     }
+    let catalog = casting::catalog(&home.settings)?;
     let queue = Queue::connect(url).await?;
     let shutdown = on_interrupt()?;
     printer.note(&format!("Working as {}", roles.iter().map(Role::to_string).collect::<Vec<_>>().join(", ")));
-    roles::serve(&roles, None, &queue, home, &shutdown).await;
+    roles::serve(&roles, None, catalog, &queue, home, &shutdown).await;
     Ok(Exit::Met)
 }

@@ -5,20 +5,22 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_coordinator::{Run, requirements_met};
-use playproof_proto::{Entry, Event, Output, Reply, Verdict};
+use playproof_proto::{Entry, Event, Exchange, Output, Reply, Verdict, Wait};
 
 use super::text::counted;
 use super::write_line;
+use crate::home::Home;
 
-pub struct Progress {
+pub struct Progress<'a> {
+    home: &'a Home,
     /// Follows the journal entry by entry, so that each line sees the run as it then was.
     run: Run,
     began: Instant,
     spinner: ProgressBar,
 }
 
-impl Progress {
-    pub fn new(run: &Run) -> Self {
+impl<'a> Progress<'a> {
+    pub fn new(run: &Run, home: &'a Home) -> Self {
         write_line(
             stderr(),
             &format!(
@@ -29,7 +31,8 @@ impl Progress {
         let style = ProgressStyle::with_template("{spinner:>7}  {wide_msg}").expect("the template is valid");
         let spinner = ProgressBar::new_spinner().with_style(style);
         spinner.enable_steady_tick(Duration::from_millis(100));
-        let progress = Self { run: run.clone(), began: Instant::now(), spinner };
+        let progress = Self { home, run: run.clone(), began: Instant::now(), spinner };
+        run.waits().for_each(|(_, wait)| progress.announce(wait));
         progress.name_open_jobs();
         progress
     }
@@ -43,21 +46,44 @@ impl Progress {
         };
         let before = self.run.versions.len();
         self.run.apply(entry);
-        if let Some((job, output)) = finished.filter(|(job, _)| job.parent.is_none()) {
-            let number = if matches!(output, Output::Game { .. }) { self.run.versions.len() } else { before };
+        if let Some((job, output)) =
+            finished.filter(|(job, output)| job.parent.is_none() || matches!(output, Output::Answered(_)))
+        {
+            let number = if matches!(output, Output::Games(_)) { self.run.versions.len() } else { before };
             let version = if number == 0 { String::new() } else { format!("v{number}") };
             let seconds = self.began.elapsed().as_secs_f64();
             let line =
                 format!("{seconds:6.1}s  {version:<3} {:<9} {}", job.task.stage(), self.describe(output));
             self.spinner.suspend(|| write_line(stderr(), &line));
         }
+        if let Event::Replied { reply: Reply::Wait(wait), .. } = &entry.event {
+            self.announce(wait);
+        }
         self.name_open_jobs();
+    }
+
+    fn announce(&self, wait: &Wait) {
+        let line =
+            format!("{:6.1}s  {}", self.began.elapsed().as_secs_f64(), super::text::wait(wait, self.home));
+        self.spinner.suspend(|| write_line(stderr(), &line));
     }
 
     fn describe(&self, output: &Output) -> String {
         match output {
             Output::Spec { title, .. } => format!("read \"{title}\""),
-            Output::Game { notes, .. } => notes.join(&format!("\n{:23}", "")),
+            Output::Games(candidates) => match candidates.as_slice() {
+                [only] => only.notes.join(&format!("\n{:23}", "")),
+                many => format!("wrote {}", counted(many.len(), "candidate")),
+            },
+            Output::Policies(_) => "the player's policies are ready".to_owned(),
+            Output::Preference { reason, .. } => reason.clone(),
+            Output::Answered(Exchange { role, model, usage, .. }) => match usage.cached_calls {
+                0 => format!(
+                    "{model} answered as the {role}: {} tokens in, {} out",
+                    usage.input_tokens, usage.output_tokens
+                ),
+                _ => format!("the {role}'s answer was in the cache"),
+            },
             Output::Smoked(findings) => match findings.first() {
                 None => "the smoke test passed".to_owned(),
                 Some(finding) => format!("the smoke test failed: {}", finding.summary),
@@ -67,7 +93,7 @@ impl Progress {
             }
             Output::Recorded(_) => "recorded".to_owned(),
             Output::Media(media) => format!("cut {}", counted(media.clips.len(), "clip")),
-            Output::Claims(claims) => format!("raised {}", counted(claims.len(), "claim")),
+            Output::Critique { claims, .. } => format!("raised {}", counted(claims.len(), "claim")),
             Output::Judged(judgement) => {
                 let confirmed =
                     judgement.findings.iter().filter(|finding| finding.verdict == Verdict::Confirmed);
@@ -90,7 +116,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.spinner.finish_and_clear();
     }

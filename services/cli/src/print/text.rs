@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use playproof_coordinator::{Run, Version, requirements_met};
-use playproof_proto::{Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary};
+use playproof_proto::{
+    Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Until, Usage, Wait,
+};
 
 use crate::home::Home;
 
@@ -30,7 +32,7 @@ pub fn report(run: &Run, spec: &Spec, home: &Home) -> String {
         ]
     });
     paragraphs(
-        [headline(run, home), versions(run)]
+        [headline(run, home), versions(run), usage_by_round(run)]
             .into_iter()
             .chain(judged.into_iter().flatten())
             .chain([next_steps(run, home)]),
@@ -39,7 +41,8 @@ pub fn report(run: &Run, spec: &Spec, home: &Home) -> String {
 
 pub fn status(run: &Run, home: &Home) -> String {
     let jobs = section("Open jobs", Some(open_jobs(run)).filter(|jobs| !jobs.is_empty()).into_iter());
-    paragraphs([headline(run, home), versions(run), jobs, next_steps(run, home)])
+    let waits = section("Waiting", run.waits().map(|(_, waiting)| wait(waiting, home)));
+    paragraphs([headline(run, home), versions(run), jobs, waits, next_steps(run, home)])
 }
 
 pub fn runs(runs: &[Summary]) -> String {
@@ -68,6 +71,14 @@ pub fn open_jobs(run: &Run) -> String {
         format!("{stage}: {}", labels.into_iter().map(label).collect::<Vec<_>>().join(", "))
     });
     stages.collect::<Vec<_>>().join("; ")
+}
+
+pub fn wait(wait: &Wait, home: &Home) -> String {
+    let next = match &wait.until {
+        Until::Answered(call) => format!(": {}", home.command(&format!("inbox show {}", &call[..12]))),
+        Until::Time(_) => String::new(),
+    };
+    format!("the {} waits for {}{next}", wait.task.role, wait.reason)
 }
 
 pub fn how_to_resume(run: &Run, home: &Home) -> Option<String> {
@@ -108,7 +119,27 @@ fn headline(run: &Run, home: &Home) -> String {
         });
     }
     lines.push(format!("run {}, model {}, {:.1} s", run.id, summary.model, summary.seconds));
+    let others = summary.roles.iter().filter(|(_, model)| **model != summary.model);
+    lines.extend(others.map(|(role, model)| format!("the {role} is {model}")));
+    lines.extend((!run.calls.is_empty()).then(|| usage(summary.usage)));
     lines.join("\n  ")
+}
+
+fn usage(usage: Usage) -> String {
+    let cost = if usage.dollars > 0.0 { format!(", ${:.4}", usage.dollars) } else { String::new() };
+    let calls = counted(usage.calls as usize, "model call");
+    format!(
+        "{calls} and {} from the cache: {} tokens in, {} out{cost}",
+        usage.cached_calls, usage.input_tokens, usage.output_tokens
+    )
+}
+
+fn usage_by_round(run: &Run) -> String {
+    let rounds = run.calls.chunk_by(|a, b| a.round == b.round);
+    let row = |calls: &[playproof_proto::Call]| {
+        format!("round {}: {}", calls[0].round, usage(calls.iter().map(|call| call.exchange.usage).sum()))
+    };
+    section("Model calls", rounds.map(row))
 }
 
 fn play(version: &Version) -> String {

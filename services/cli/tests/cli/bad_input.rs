@@ -23,7 +23,7 @@ fn each_mistake_is_named_before_a_run_exists() {
         ("run photo.md", "binary"),
         ("run bare", "is a folder"),
         ("run twice.md", "line"),
-        ("run racer.md", "racing"),
+        ("run racer.md", "kart"),
         ("run doc.md --rubric weights.yaml", "`fun` is not a criterion"),
         ("run doc.md --rubric cel.yaml", "`odd` is not valid"),
         ("run doc.md --template kart", "platformer-2d"),
