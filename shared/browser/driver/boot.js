@@ -51,8 +51,8 @@ function nameForeignFrames() {
   }
 }
 
-/** Whether the page needs more room than it has. */
-function isCramped() {
+/** Asks for a taller window if the page does not fit in this one. */
+function checkRoom() {
   const { innerWidth, innerHeight, document } = stage.window;
   const sticksOut = (/** @type {Element} */ element) => {
     const { left, top, right, bottom } = element.getBoundingClientRect();
@@ -60,7 +60,11 @@ function isCramped() {
   };
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? {};
   const scrolls = Math.max(scrollWidth - innerWidth, scrollHeight - innerHeight) > OVERFLOW;
-  return scrolls || Array.from(document.querySelectorAll("canvas,button")).some(sticksOut);
+  const hasCanvas = document.querySelector("canvas") !== null;
+  if (scrolls || Array.from(document.querySelectorAll(hasCanvas ? "canvas,button" : "body *")).some(sticksOut)) {
+    // A game made of elements tends to sit below a heading, and costs no more to draw in a larger window.
+    requestReload({ cramped: { height: hasCanvas ? 720 : 900 } });
+  }
 }
 
 /** @param {string} what */
@@ -109,7 +113,7 @@ register("boot", async () => {
   await (settings.expectsContract || settings.adapter !== null || findContract() ? awaitContract() : warmUp());
   await settle();
   checkReload();
-  if (settings.zoom === 1 && isCramped()) return requestReload("cramped");
+  if (settings.zoom === 1) checkRoom();
   nameForeignFrames();
   startCounting();
   return { level: contract.level, controls: contract.controls, limits: [...limits] };

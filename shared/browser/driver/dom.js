@@ -19,7 +19,8 @@ onWindow((win) => {
   const announce = (element) => {
     for (const [selector, added] of watchers) if (element.matches(selector)) added(element, win);
   };
-  const observer = new MutationObserver((records) => {
+  /** @param {MutationRecord[]} records */
+  const changed = (records) => {
     dom.version++;
     for (const record of records) {
       if (record.type !== "childList") continue;
@@ -30,7 +31,9 @@ onWindow((win) => {
         if (element.firstElementChild) element.querySelectorAll(anyWatched).forEach(announce);
       }
     }
-  });
+  };
+  // A node takes its prototype from the window of the callback that first sees it, which must be the game's.
+  const observer = new win.MutationObserver(new win.Function("call", "return (records) => call(records)")(changed));
   observer.observe(win.document, { subtree: true, childList: true, attributes: true, characterData: true });
 });
 

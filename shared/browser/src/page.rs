@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 
 use crate::pool::Game;
 use crate::survey::mentioned_keys;
-use crate::tab::{Stop, Tab};
+use crate::tab::{Stop, Tab, VIEWPORT};
 use crate::watchdog::{BOOT_LIMIT, Breach, TICK_LIMIT};
 
 /// How much of its past calls a page keeps, so as to repeat them with drawing on.
@@ -92,7 +92,9 @@ enum Outcome {
     /// The contract that the source mentions never appeared.
     NoContract,
     /// The page overflows the viewport.
-    Cramped,
+    Cramped {
+        height: u32,
+    },
 }
 
 #[derive(Debug)]
@@ -240,7 +242,7 @@ impl Page {
                 "url": url.as_str(),
                 "seed": self.load.seed.to_string(),
                 "refreshRate": self.load.refresh_rate,
-                "zoom": if self.game.is_cramped.load(Ordering::Relaxed) { 2 } else { 1 },
+                "zoom": f64::from(self.game.height.load(Ordering::Relaxed)) / f64::from(VIEWPORT.1),
                 "muted": self.load.drawing == Drawing::Muted,
                 "drawsEverything": self.draws_everything,
                 "expectsContract": expects_contract,
@@ -249,7 +251,7 @@ impl Page {
             let script = format!("(globalThis.driver = createDriver({settings})).call('boot', 'null')");
             match self.ask(&script, BOOT_LIMIT).await? {
                 Outcome::StorageUsed => self.tab().clear_storage().await?,
-                Outcome::Cramped => self.game.is_cramped.store(true, Ordering::Relaxed),
+                Outcome::Cramped { height } => self.game.height.store(height, Ordering::Relaxed),
                 Outcome::NoContract => expects_contract = false,
                 Outcome::Undrawn { by_game } => self.draw_everything(by_game),
                 outcome => return outcome.into_result(),
@@ -331,7 +333,7 @@ impl Outcome {
                 Ok(serde_json::from_str(result.get()).context("cannot read the page driver's result")?)
             }
             Self::Fault(fault) => Err(fault.into()),
-            Self::Undrawn { .. } | Self::StorageUsed | Self::NoContract | Self::Cramped => {
+            Self::Undrawn { .. } | Self::StorageUsed | Self::NoContract | Self::Cramped { .. } => {
                 Err(anyhow!("the page driver asked for a new load out of turn").into())
             }
         }

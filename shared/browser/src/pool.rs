@@ -1,13 +1,13 @@
 //! The pool of tabs, and a game's handle on it.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex};
 
 use crate::chromium::BrowserSettings;
 use crate::page::{Load, Page, PageError};
 use crate::site::Site;
 use crate::survey::Survey;
-use crate::tab::Tab;
+use crate::tab::{Tab, VIEWPORT};
 
 /// Starts a Chromium for each page that is open at once, keeps them for later loads, and replaces dead ones.
 #[derive(Debug, Clone)]
@@ -27,7 +27,13 @@ impl Browser {
 
     pub fn player(&self, site: Arc<Site>) -> Game {
         let survey = Arc::new(Survey::of(&site));
-        Game { browser: self.clone(), site, survey, reads_pixels: Arc::default(), is_cramped: Arc::default() }
+        Game {
+            browser: self.clone(),
+            site,
+            survey,
+            reads_pixels: Arc::default(),
+            height: Arc::new(VIEWPORT.1.into()),
+        }
     }
 
     pub(crate) async fn lease(&self, site: &Arc<Site>) -> anyhow::Result<Tab> {
@@ -61,8 +67,8 @@ pub struct Game {
     pub(crate) survey: Arc<Survey>,
     /// Set once the game has read back pixels that muting left out. It saves later loads a second try.
     pub(crate) reads_pixels: Arc<AtomicBool>,
-    /// Set once the page has overflowed the viewport. It likewise saves later loads a second try.
-    pub(crate) is_cramped: Arc<AtomicBool>,
+    /// Of the game's window, which grows if the page overflows it.
+    pub(crate) height: Arc<AtomicU32>,
 }
 
 impl Game {

@@ -120,6 +120,8 @@ impl Tab {
         attach.flatten = Some(true);
         let page = browser.session(browser.send(attach).await?.session_id);
         page.tell(page::EnableParams::default());
+        // The driver evaluates adapters, and starts workers from blobs.
+        page.tell(page::SetBypassCspParams::new(true));
         page.tell(runtime::EnableParams::default());
         page.tell(runtime::AddBindingParams::new("reportTicks"));
         page.tell(page::AddScriptToEvaluateOnNewDocumentParams::new(ADOPT));
