@@ -59,6 +59,8 @@ pub struct Measurement {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Exploration {
     pub reached_gameplay: bool,
+    /// No key or click changed the picture at all.
+    pub is_deaf: bool,
     /// What happened, in a sentence for the report.
     pub verdict: String,
     /// The input that gets past the title screen. Empty when there is none, or no way past it.

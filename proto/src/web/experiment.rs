@@ -31,6 +31,7 @@ pub enum Experiment {
     TrivialWin {
         start: Key<Tape>,
         ticks: u32,
+        level: ContractLevel,
     },
     /// Compares speeds at 60 and 144 Hz. `tape` begins with `start`. Gives `Recording::Tested`.
     RefreshRate {
@@ -81,6 +82,8 @@ pub struct Survey {
     pub opening: Option<Observation>,
     /// The game reports its bounds or its solids.
     pub has_world: bool,
+    /// The page listens for clicks or touches, so it may have a button that no bot found.
+    pub takes_pointer: bool,
     pub start: Tape,
     /// For a game that reports no player or no controls.
     pub exploration: Option<Exploration>,
@@ -137,6 +140,8 @@ impl Ruling {
     }
 }
 
+/// The subject of an `input_ignored` in a game that declares no controls.
+pub const ANY_INPUT: &str = "any input";
 /// The subject of a `false_report` about winning.
 pub const FALSE_WIN: &str = "win";
 /// The subject of a `false_report` about a player whose moves the screen does not show.

@@ -48,8 +48,8 @@ async fn record(
                 playproof_bots::play(game, *persona, guide.as_ref(), &get(start, blobs).await?).await?,
             )
         }
-        Experiment::TrivialWin { start, ticks } => {
-            let ruling = trivial_win::test(&mut bench, &get(start, blobs).await?, *ticks).await?;
+        Experiment::TrivialWin { start, ticks, level } => {
+            let ruling = trivial_win::test(&mut bench, &get(start, blobs).await?, *ticks, *level).await?;
             bench.rule(FindingKind::TrivialWin, ruling);
             Recording::Tested(bench.tested)
         }

@@ -69,7 +69,7 @@ async fn guided(survey: &Survey, gathered: &Gathered, blobs: &Blobs) -> Result<V
             Reach::Reached(tape) => 2 * tape.ticks + 10 * TICKS_PER_SECOND,
             _ => 30 * TICKS_PER_SECOND,
         };
-        wave.push(Experiment::TrivialWin { start, ticks });
+        wave.push(Experiment::TrivialWin { start, ticks, level: survey.level });
     }
     wave.extend(doubtful_controls(survey, gathered).take(MAX_CONTROLS).map(|control| {
         let (subject, tape) = (control.clone(), showcase.clone());

@@ -1,9 +1,9 @@
 //! Reduces a version's recordings to its playtest.
 
-use playproof_proto::web::{ContractLevel, Playtest, Ruling, Sighting, Survey};
+use playproof_proto::web::{ANY_INPUT, ContractLevel, Playtest, Ruling, Sighting, Survey};
 use playproof_proto::{FindingKind, PlaySummary, TICKS_PER_SECOND, codec, content_hash};
 
-use crate::bench::limit_note;
+use crate::bench::{limit_note, shown};
 use crate::gathered::Gathered;
 use crate::metrics;
 use crate::survey::hangs;
@@ -58,16 +58,16 @@ fn is_proved(sighting: &Sighting) -> bool {
 
 /// What needs no further trial.
 fn proved(gathered: &Gathered) -> Vec<(FindingKind, Ruling)> {
-    let shown = |sighting: &Sighting, evidence: &str| {
+    let ruled = |sighting: &Sighting, evidence: &str| {
         (sighting.kind, Ruling::Shown { sighting: sighting.clone(), evidence: evidence.to_owned() })
     };
     let tested = gathered.tests.iter().flat_map(|tested| tested.rulings.iter().cloned());
     let compared = gathered.search.sightings.iter().filter(|sighting| is_proved(sighting));
     let compared = compared.map(|sighting| match sighting.kind {
         FindingKind::DeathLoop => {
-            shown(sighting, "a search found no input that saves the player after the respawn")
+            ruled(sighting, "a search found no input that saves the player after the respawn")
         }
-        _ => shown(sighting, "two plays that the contract says are alike differ"),
+        _ => ruled(sighting, "two plays that the contract says are alike differ"),
     });
     let at_boot = gathered.broken.iter().filter(|_| gathered.survey.is_none());
     let hung = gathered
@@ -75,8 +75,20 @@ fn proved(gathered: &Gathered) -> Vec<(FindingKind, Ruling)> {
         .iter()
         .flat_map(|survey| &survey.sightings)
         .filter(|seen| seen.kind == FindingKind::Hang);
-    let early = at_boot.chain(hung).map(|sighting| shown(sighting, "seen on a fresh load"));
-    tested.chain(compared).chain(early).collect()
+    let early = at_boot.chain(hung).map(|sighting| ruled(sighting, "seen on a fresh load"));
+    let deaf =
+        gathered.survey.as_ref().and_then(dead_input).map(|ruling| (FindingKind::InputIgnored, ruling));
+    tested.chain(compared).chain(early).chain(deaf).collect()
+}
+
+/// A black box that answers to no key, and that has no button which the bots could have missed.
+fn dead_input(survey: &Survey) -> Option<Ruling> {
+    let exploration = survey.exploration.as_ref().filter(|exploration| exploration.is_deaf)?;
+    let has_excuse = survey.takes_pointer || !survey.limits.is_empty() || !survey.controls.is_empty();
+    let tape = exploration.tapes.first().filter(|_| !has_excuse)?.clone();
+    let (summary, evidence) =
+        ("The game reacts to no key, and takes no clicks", "no key changed the picture");
+    Some(shown(FindingKind::InputIgnored, ANY_INPUT, summary.to_owned(), tape, evidence.to_owned()))
 }
 
 fn suspected(gathered: &Gathered) -> Vec<Sighting> {

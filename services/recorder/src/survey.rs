@@ -27,6 +27,7 @@ pub async fn survey(game: &Game, seed: u64) -> Result<Survey, PageError> {
     let has_world =
         page.world().await?.is_some_and(|world| world.bounds.is_some() || !world.solids.is_empty());
     try_keys(&mut bench, &mut page, seed).await?;
+    let takes_pointer = takes_pointer(&mut page).await?;
     drop(page);
 
     let tested = bench.tested;
@@ -37,6 +38,7 @@ pub async fn survey(game: &Game, seed: u64) -> Result<Survey, PageError> {
         limits: tested.limits,
         opening,
         has_world,
+        takes_pointer,
         start: empty(seed),
         exploration: None,
         sightings: tested.sightings,
@@ -63,6 +65,17 @@ pub fn hangs(survey: &Survey) -> bool {
 /// Whether the personas and the probes have something to steer.
 pub fn has_player(survey: &Survey) -> bool {
     !survey.controls.is_empty() && survey.opening.as_ref().is_some_and(|state| state.player.is_some())
+}
+
+async fn takes_pointer(page: &mut Page) -> Result<bool, PageError> {
+    let is_pointer =
+        |event: &String| ["click", "mouse", "pointer", "touch"].iter().any(|part| event.contains(part));
+    match page.affordances().await {
+        Ok(offers) => Ok(offers.listens.iter().any(is_pointer)),
+        // The fault is among the sightings already.
+        Err(PageError::Game(_)) => Ok(true),
+        Err(error) => Err(error),
+    }
 }
 
 async fn try_keys(bench: &mut Bench<'_>, page: &mut Page, seed: u64) -> Result<(), PageError> {

@@ -47,6 +47,9 @@ impl Case {
             Softlock if !self.playtest.is_won() => {
                 Some(Ruling::undecided("no play has shown that the game can be won"))
             }
+            InputIgnored if self.playtest.opening.is_none() && self.playtest.summary.reached_gameplay => {
+                Some(Ruling::absent("the game declares no controls, and reacts to input"))
+            }
             Other => Some(Ruling::undecided("it names no test that can be run")),
             RuntimeError | Hang | BlankScreen | InputIgnored | Softlock | OutOfBounds | InsideSolid
             | DeathLoop | FalseReport => None,
@@ -72,7 +75,7 @@ impl Case {
     pub fn targets(&self) -> impl Iterator<Item = (&str, &Target)> {
         self.spec.requirements.iter().filter_map(|requirement| match &requirement.demand {
             Demand::Measure(target) => Some((requirement.id.as_str(), target)),
-            Demand::Unsupported { .. } | Demand::Unread { .. } => None,
+            _ => None,
         })
     }
 
@@ -130,8 +133,9 @@ impl Case {
                 let at = target.map(|target| format!(" at {}", position(target))).unwrap_or_default();
                 let summary =
                     format!("{name}{at} cannot be reached; the nearest approach is {}", position(*place));
-                let evidence =
-                    format!("the search ran out after {states} states, down to a resolution of {resolution}");
+                let evidence = format!(
+                    "the search ran out after {states} states, down to a resolution of {resolution:.2}"
+                );
                 shown(kind, subject, summary, tape, Some(*place), evidence)
             }
             Reach::Undecided { nearest } => Ruling::undecided(format!(

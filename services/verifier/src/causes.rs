@@ -1,6 +1,6 @@
 //! Which faults only follow from others. The fixer is sent the cause, once.
 
-use playproof_proto::web::{Approach, FALSE_MOTION, FALSE_WIN, Reach};
+use playproof_proto::web::{ANY_INPUT, Approach, FALSE_MOTION, FALSE_WIN, Reach};
 use playproof_proto::{Finding, FindingKind};
 
 use crate::case::Case;
@@ -33,6 +33,7 @@ fn explains(case: &Case, cause: &Finding, fault: &Finding) -> bool {
         (RuntimeError | Hang | DeathLoop, GoalUnreachable | ItemUnreachable) => is_here,
         (OutOfBounds | InsideSolid | DeathLoop, Softlock) => is_here,
         (DeathLoop, TooHard) => true,
+        (RuntimeError | BlankScreen, InputIgnored) => fault.subject == ANY_INPUT,
         (GoalUnreachable, ItemUnreachable) => is_beyond_the_frontier(case, &fault.subject),
         (FalseReport, TrivialWin) => cause.subject == FALSE_WIN,
         (BlankScreen, FalseReport) => fault.subject == FALSE_MOTION,

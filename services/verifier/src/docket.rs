@@ -119,7 +119,7 @@ impl Charge {
             Test::Cel(_) if !case.playtest.booted => {
                 Inquiry::Settled(Ruling::undecided("the game does not start"))
             }
-            Test::Cel(cel) => match crate::check_expression(cel) {
+            Test::Cel(cel) => match playproof_expression::check_expression(cel) {
                 Ok(()) => Inquiry::Expression { cel: cel.clone(), tape, ticks },
                 Err(reason) => Inquiry::Settled(Ruling::undecided(reason)),
             },

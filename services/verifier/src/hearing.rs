@@ -1,13 +1,13 @@
 //! Runs the tests that need more play, all in one wave of recorder jobs.
 
 use anyhow::{Context, Result, bail};
+use playproof_expression::{evaluate, needs_replay};
 use playproof_proto::web::{Experiment, Playback, Recording, Ruling, Sighting, Trial};
 use playproof_proto::{Claim, FindingKind, Key, Output, Tape};
 use playproof_store::Blobs;
 
 use crate::case::Case;
 use crate::docket::{Charge, Inquiry};
-use crate::expression::{evaluate, needs_replay};
 use crate::findings::Heard;
 
 /// Together these stay within the number of jobs that one need may open.

@@ -7,7 +7,6 @@ mod case;
 mod causes;
 mod checks;
 mod docket;
-mod expression;
 mod findings;
 mod hearing;
 #[cfg(test)]
@@ -22,7 +21,6 @@ use playproof_store::Blobs;
 
 use crate::case::Case;
 use crate::docket::Inquiry;
-pub use crate::expression::check_expression;
 use crate::findings::Findings;
 use crate::hearing::{Agenda, recording};
 

@@ -184,14 +184,15 @@ async fn by_picture(bench: &mut Bench<'_>, start: &Tape, tape: &Tape) -> Result<
     let slowed = Tape { seed: tape.seed, ticks: stretch(tape.ticks), steps };
     let usual = bench.play_on(&mut bench.game.open(Load::muted(tape.seed)).await?, &slowed, 1).await?;
 
-    let (per_frame, per_tick) = paces(&usual.looks, &fast.looks, start.ticks);
-    Ok(if per_frame >= ENOUGH_PICTURES && per_frame > 4 * per_tick {
-        let evidence = format!("{per_frame} pictures in a row of frames come 2.4 times as fast at {FAST} Hz");
-        dependent(tape, evidence)
-    } else if per_tick >= ENOUGH_PICTURES && per_tick > 4 * per_frame {
-        Ruling::absent(format!("the same pictures come at the same pace at {FAST} Hz and at 60 Hz"))
-    } else {
-        Ruling::undecided("too few pictures were alike at the two refresh rates to compare their pace")
+    // A fixed time step is out of phase with the frames, which makes its pace seem up to 1.25.
+    Ok(match pace(&usual.looks, &fast.looks, start.ticks) {
+        Some(pace @ 2.1..) => {
+            dependent(tape, format!("the same pictures come {pace:.1} times as fast at {FAST} Hz"))
+        }
+        Some(..1.5) => {
+            Ruling::absent(format!("the same pictures come at the same pace at {FAST} Hz and at 60 Hz"))
+        }
+        _ => Ruling::undecided("too few pictures were alike at the two refresh rates to compare their pace"),
     })
 }
 
@@ -207,9 +208,8 @@ fn on_whole_frames(tape: &Tape) -> Tape {
     Tape { seed: tape.seed, ticks, steps }.cut(ticks)
 }
 
-/// Of the new pictures on consecutive ticks of the fast play: how many are two or three ticks apart in the
-/// usual play, and how many are one.
-fn paces(usual: &[Look], fast: &[Look], from: u32) -> (usize, usize) {
+/// How many ticks apart, in the usual play, are the new pictures of consecutive ticks of the fast play.
+fn pace(usual: &[Look], fast: &[Look], from: u32) -> Option<f64> {
     let first_seen =
         |looks: &[Look]| looks.iter().rev().map(|look| (look.exact, look.tick)).collect::<BTreeMap<_, _>>();
     let (in_usual, in_fast) = (first_seen(usual), first_seen(fast));
@@ -217,11 +217,8 @@ fn paces(usual: &[Look], fast: &[Look], from: u32) -> (usize, usize) {
         let are_new = pair.iter().all(|look| look.tick > from && in_fast[&look.exact] == look.tick);
         in_usual.get(&pair[1].exact)?.checked_sub(*in_usual.get(&pair[0].exact)?).filter(|_| are_new)
     });
-    gaps.fold((0, 0), |(per_frame, per_tick), gap| match gap {
-        1 => (per_frame, per_tick + 1),
-        2 | 3 => (per_frame + 1, per_tick),
-        _ => (per_frame, per_tick),
-    })
+    let gaps: Vec<_> = gaps.filter(|gap| (1..=3).contains(gap)).collect();
+    (gaps.len() >= ENOUGH_PICTURES).then(|| f64::from(gaps.iter().sum::<u32>()) / gaps.len() as f64)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Whether idling, or holding one key, wins.
 
+use playproof_browser::PageError;
 use playproof_browser::rollout::{Detail, Held, Hold, Method, Opening, Rollout, Simulator};
-use playproof_browser::{Load, PageError};
 use playproof_proto::web::{ContractLevel, EventKind, Ruling, Status};
 use playproof_proto::{FindingKind, Tape};
 
@@ -11,8 +11,12 @@ use crate::bench::{Bench, shown};
 const LOOK_EVERY: u32 = 6;
 const MAX_CONTROLS: usize = 8;
 
-pub async fn test(bench: &mut Bench<'_>, start: &Tape, ticks: u32) -> Result<Ruling, PageError> {
-    let level = bench.game.open(Load::muted(start.seed)).await?.info().level;
+pub async fn test(
+    bench: &mut Bench<'_>,
+    start: &Tape,
+    ticks: u32,
+    level: ContractLevel,
+) -> Result<Ruling, PageError> {
     let method = if level == ContractLevel::Searchable { Method::Snapshots } else { Method::Replays };
     let mut sim = Simulator::open(bench.game, Opening { tape: start.clone(), method, key_delay: 0 }).await?;
     let keys = sim.keymap().each().take(MAX_CONTROLS).map(|(held, name)| (held, format!("Holding {name}")));

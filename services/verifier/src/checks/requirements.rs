@@ -51,6 +51,8 @@ fn asked(case: &Case, findings: &Findings, requirement: &Requirement) -> Check {
     match &requirement.demand {
         Demand::Unsupported { reason } => check(CheckResult::Fail, &format!("not built: {reason}")),
         Demand::Unread { reason } => check(CheckResult::Unknown, &format!("not read: {reason}")),
+        Demand::Holds { .. } => check(CheckResult::Unknown, "its expression was not tested"),
+        Demand::Rated { .. } => check(CheckResult::Unknown, "no critic rated it"),
         Demand::Measure(target) => {
             let Mark { result, measured, note } = mark(&case.playtest, target);
             let blamed =

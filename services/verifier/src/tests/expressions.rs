@@ -1,6 +1,6 @@
+use playproof_expression::{check_expression, evaluate};
+
 use super::*;
-use crate::check_expression;
-use crate::expression::evaluate;
 
 #[test]
 fn expressions_read_the_telemetry() {

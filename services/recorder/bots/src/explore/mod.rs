@@ -44,9 +44,10 @@ pub async fn explore(game: &Game, seed: u64) -> Result<Exploration, PageError> {
                 (_, true) => "keys or clicks changed the picture, but never led to anything that plays",
             };
             Exploration {
+                is_deaf: !has_answered && !viewer.has_hung(),
                 verdict: format!("could not get past the menu: {why}"),
                 start: Tape { seed, ..Tape::default() },
-                tapes: vec![waited(&crate::cut(&deepest, 4 * IDLE_FILM), IDLE_FILM)],
+                tapes: vec![waited(&deepest.cut(4 * IDLE_FILM), IDLE_FILM)],
                 ..Exploration::default()
             }
         }
