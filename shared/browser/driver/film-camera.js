@@ -3,11 +3,11 @@
 // Canvases alone are copied. With HTML around or over them, the HTML is shot once as a matte, and the canvases
 // are copied into its holes until it changes. HTML that keeps changing is shot for every frame.
 
-import { centre, contains, intersect, unite } from "./film-rects.js";
+import { centre, contains, intersect, newSurface, unite } from "./film-rects.js";
 import { survey } from "./film-survey.js";
 
 /** @import { Rect } from "./film-rects.js" */
-/** @import { Placement, Survey } from "./film-survey.js" */
+/** @import { Fill, Placement, Survey } from "./film-survey.js" */
 /** @typedef {(format: "jpeg" | "png") => Promise<ImageBitmap>} Shoot */
 /** @typedef {{ signature: string, under: ImageBitmap | null, over: ImageBitmap }} Matte */
 
@@ -24,6 +24,7 @@ export class Camera {
   /** How many frames the present signature and the one before it have lasted. */
   #lasted = { now: WORTH_A_MATTE, before: 0 };
   #hasShownViewport = false;
+  #canLookInside = true;
   #frame;
   #shoot;
   /** @type {OffscreenCanvasRenderingContext2D} */
@@ -36,7 +37,7 @@ export class Camera {
   constructor({ width, height }, shoot) {
     this.#frame = { x: 0, y: 0, width, height };
     this.#shoot = shoot;
-    this.screen = this.#newSurface();
+    this.screen = newSurface(this.#frame);
   }
 
   /**
@@ -45,25 +46,40 @@ export class Camera {
    * @returns {Promise<Rect>}
    */
   async expose(window) {
-    const page = survey(window);
-    const { now, before } = this.#lasted;
-    this.#lasted = page.signature === this.#signature ? { now: now + 1, before } : { now: 1, before: now };
-    this.#signature = page.signature;
+    if (this.#canLookInside) {
+      try {
+        const subject = await this.#compose(window);
+        this.screen.getImageData(0, 0, 1, 1);
+        return subject;
+      } catch {
+        // A picture from another origin makes a canvas unreadable, and a game may have broken the DOM's methods.
+        this.#canLookInside = false;
+        this.screen = newSurface(this.#frame);
+      }
+    }
+    await this.#shootWhole();
+    return this.#frame;
+  }
 
+  /** @param {Window} window */
+  async #compose(window) {
+    const page = survey(window);
     const shown = page.placements.map(({ box, picture }) => intersect(box, picture));
     const subject = page.hasContent || shown.length === 0 ? page.viewport : shown.reduce(unite);
     if (this.#canCopy(page, subject)) {
-      this.#fill("#000");
+      this.screen.clearRect(0, 0, this.#frame.width, this.#frame.height);
       return this.#paint(this.screen, subject, page.backdrop, page.placements);
     }
 
     this.#hasShownViewport = true;
-    if (!page.isLive && this.#matte?.signature === page.signature) {
+    const signature = page.isLive ? "" : page.signature();
+    const { now, before } = this.#lasted;
+    this.#lasted = signature === this.#signature ? { now: now + 1, before } : { now: 1, before: now };
+    this.#signature = signature;
+    if (this.#matte?.signature === signature) {
       this.#composite(this.#matte, page);
     } else if (page.isLive || (shown.length > 0 && !this.#isSteady())) {
-      const shot = await this.#shoot("jpeg");
-      this.screen.drawImage(shot, 0, 0);
-      shot.close();
+      await this.#shootWhole();
     } else {
       this.#matte?.under?.close();
       this.#matte?.over.close();
@@ -82,6 +98,12 @@ export class Camera {
     // Closing in on the canvas each time that a message goes away would make the picture jump.
     const wouldJump = this.#hasShownViewport && contains(viewport, subject) && !contains(subject, viewport);
     return !(hasContent || isDressed || isLive || wouldJump || size > LARGEST_CANVAS);
+  }
+
+  async #shootWhole() {
+    const shot = await this.#shoot("jpeg");
+    this.screen.drawImage(shot, 0, 0);
+    shot.close();
   }
 
   #isSteady() {
@@ -105,8 +127,8 @@ export class Camera {
    * @returns {Promise<Matte>}
    */
   async #shootMatte(window, page) {
-    const { signature, placements } = page;
-    if (placements.length === 0) return { signature, under: null, over: await this.#shoot("jpeg") };
+    const signature = this.#signature;
+    if (page.placements.length === 0) return { signature, under: null, over: await this.#shoot("jpeg") };
 
     const { document } = window;
     // Adopting a sheet changes no node, so the game's mutation observers see nothing.
@@ -118,10 +140,11 @@ export class Camera {
       restyle(`${HIDE_BITMAP}; ${rules}`);
       return this.#pixelsOf(await this.#shoot("png"));
     };
+    const isSeeThrough = this.#isSeeThrough(page);
     document.adoptedStyleSheets.push(sheet);
     const black = await shootWith("background: #000 !important");
     const white = await shootWith("background: #fff !important");
-    const bare = this.#isSeeThrough(page) ? await shootWith("") : null;
+    const bare = isSeeThrough ? await shootWith("") : null;
     // The page's own styles must settle while transitions are still off, or they would start one.
     restyle("");
     document.documentElement.getBoundingClientRect();
@@ -136,7 +159,7 @@ export class Camera {
    * @param {Survey} page
    */
   #isSeeThrough({ viewport, placements }) {
-    const surface = this.#newSurface();
+    const surface = newSurface(this.#frame);
     this.#paint(surface, viewport, [], placements);
     return placements.some(({ box }) => {
       const { x, y, width, height } = this.#project(intersect(box, viewport), viewport);
@@ -151,18 +174,20 @@ export class Camera {
    * Fits `view` into the frame, and returns where it went.
    * @param {OffscreenCanvasRenderingContext2D} surface
    * @param {Rect} view
-   * @param {Survey["backdrop"]} backdrop
+   * @param {Fill[]} backdrop
    * @param {Placement[]} placements
    */
   #paint(surface, view, backdrop, placements) {
     const target = this.#project(view, view);
-    /** @param {{ box: Rect, colour: string }} fill */
+    /** @param {Fill} fill */
     const flood = ({ box, colour }) => {
       const { x, y, width, height } = intersect(target, this.#project(box, view));
       surface.fillStyle = colour;
       surface.fillRect(x, y, width, height);
     };
-    backdrop.forEach(flood);
+    // Painting starts with the last fill that hides all before it.
+    const hides = (/** @type {Fill} */ { box, colour }) => colour.startsWith("rgb(") && contains(box, view);
+    if (!placements.some(hides)) backdrop.slice(Math.max(0, backdrop.findLastIndex(hides))).forEach(flood);
     for (const placement of placements) {
       const { canvas, picture, pixelated } = placement;
       flood(placement);
@@ -195,23 +220,12 @@ export class Camera {
     return { x, y, width, height: Math.round(top + rect.height * scale) - y };
   }
 
-  /** @param {string} colour */
-  #fill(colour) {
-    this.screen.fillStyle = colour;
-    this.screen.fillRect(0, 0, this.#frame.width, this.#frame.height);
-  }
-
   /** @param {ImageBitmap} shot */
   #pixelsOf(shot) {
-    const surface = this.#newSurface();
+    const surface = newSurface(this.#frame);
     surface.drawImage(shot, 0, 0);
     shot.close();
     return surface.getImageData(0, 0, this.#frame.width, this.#frame.height);
-  }
-
-  #newSurface() {
-    const canvas = new OffscreenCanvas(this.#frame.width, this.#frame.height);
-    return /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   }
 }
 

@@ -1,6 +1,7 @@
 // Labels frames and encodes them. Each frame is encoded once, here, and only copied after that.
 
 import { intersect } from "./film-rects.js";
+import { Slate } from "./film-slate.js";
 
 /** @import { Rect } from "./film-rects.js" */
 /** @typedef {{ width: number, height: number, framesPerSecond: number, ticksPerSecond: number }} Format */
@@ -15,14 +16,11 @@ const LONGEST_QUEUE = 4;
 const FLAT_TOLERANCE = 3;
 /** Chromium converts to the colour space that a frame names. Left alone it picks full range, which some players ignore. */
 const STANDARD_COLOURS = /** @type {const} */ ({
+  matrix: "rgb",
   primaries: "smpte170m",
   transfer: "smpte170m",
   fullRange: false,
 });
-
-const SLATE = { margin: 6, height: 20, padding: 8, widestLabel: 260 };
-const LABEL_FONT = "bold 12px sans-serif";
-const CLOCK_FONT = "bold 12px monospace";
 
 export class Encoder {
   /** @type {EncodedFrame[]} */
@@ -41,7 +39,7 @@ export class Encoder {
     },
   });
   #format;
-  #label;
+  #slate;
   #pixels;
 
   /**
@@ -50,7 +48,7 @@ export class Encoder {
    */
   constructor(format, label) {
     this.#format = format;
-    this.#label = label;
+    this.#slate = new Slate(label);
     this.#pixels = new Uint8Array(format.width * format.height * 4);
     this.#encoder.addEventListener("dequeue", () => this.#wake());
   }
@@ -68,8 +66,6 @@ export class Encoder {
         bitrate: BITS_PER_SECOND,
         avc: { format: "annexb" },
         hardwareAcceleration: "prefer-software",
-        // The encoder's screen mode finds scrolling, so it is both quicker and smaller on games.
-        contentHint: "text",
       };
       if ((await VideoEncoder.isConfigSupported(config)).supported) {
         this.#encoder.configure(config);
@@ -86,10 +82,9 @@ export class Encoder {
    * @param {number} tick
    */
   async add(screen, subject, tick) {
-    const { width, height, framesPerSecond } = this.#format;
-    await this.#read(screen);
-    const blank = isFlat(this.#pixels, width, intersect(subject, { x: 0, y: 0, width, height }));
-    this.#drawSlate(screen, tick);
+    const { width, height, framesPerSecond, ticksPerSecond } = this.#format;
+    const blank = await this.#isBlank(screen, intersect(subject, { x: 0, y: 0, width, height }));
+    this.#slate.draw(screen, Math.floor((tick * 10) / ticksPerSecond));
     const format = await this.#read(screen);
 
     const timestamp = (this.#count * 1e6) / framesPerSecond;
@@ -115,7 +110,22 @@ export class Encoder {
   }
 
   /**
-   * Copies the screen's own bytes, which takes a tenth of the time of `getImageData`.
+   * @param {OffscreenCanvasRenderingContext2D} screen
+   * @param {Rect} subject In whole pixels.
+   */
+  async #isBlank(screen, subject) {
+    // The outermost pixels may be blended with what lies around the picture.
+    const [x, y, width, height] = [subject.x + 1, subject.y + 1, subject.width - 2, subject.height - 2];
+    if (Math.min(width, height) < 1) return true;
+    // One column settles nearly every frame.
+    const column = screen.getImageData(x + (width >> 1), y, 1, height).data;
+    if (!isFlat(column.buffer, 1, { x: 0, y: 0, width: 1, height })) return false;
+    await this.#read(screen);
+    return isFlat(this.#pixels.buffer, this.#format.width, { x, y, width, height });
+  }
+
+  /**
+   * Copies the screen's own bytes, which is far quicker than `getImageData`.
    * @param {OffscreenCanvasRenderingContext2D} screen
    */
   async #read(screen) {
@@ -134,63 +144,21 @@ export class Encoder {
     this.#queued.delete(chunk.timestamp);
     this.#encoded.push({ ...queued, key: chunk.type === "key", data: bytes.toBase64() });
   }
-
-  /**
-   * @param {OffscreenCanvasRenderingContext2D} screen
-   * @param {number} tick
-   */
-  #drawSlate(screen, tick) {
-    const { margin, height, padding, widestLabel } = SLATE;
-    const tenths = Math.floor((tick * 10) / this.#format.ticksPerSecond);
-    const clock = `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
-    screen.font = CLOCK_FONT;
-    const clockWidth = Math.ceil(screen.measureText(clock).width);
-    screen.font = LABEL_FONT;
-    this.#label = shorten(screen, this.#label, widestLabel);
-    const width = Math.ceil(screen.measureText(this.#label).width) + clockWidth + 3 * padding;
-    const [x, y] = [screen.canvas.width - margin - width, screen.canvas.height - margin - height];
-
-    screen.fillStyle = "#10131ad8";
-    screen.beginPath();
-    screen.roundRect(x, y, width, height, 5);
-    screen.fill();
-    screen.fillStyle = "#5ee0a8";
-    screen.fillText(this.#label, x + padding, y + 14);
-    screen.font = CLOCK_FONT;
-    screen.fillStyle = "#f2f4f8";
-    screen.fillText(clock, x + width - padding - clockWidth, y + 14);
-  }
 }
 
 /**
- * @param {OffscreenCanvasRenderingContext2D} screen
- * @param {string} text
- * @param {number} width
- */
-function shorten(screen, text, width) {
-  if (screen.measureText(text).width <= width) return text;
-  const characters = Array.from(text).slice(0, width);
-  while (screen.measureText(`${characters.join("")}…`).width > width) characters.pop();
-  return `${characters.join("")}…`;
-}
-
-/**
- * @param {Uint8Array} pixels
- * @param {number} width
+ * @param {ArrayBuffer} pixels Four bytes each, with alpha last.
+ * @param {number} stride Pixels in a row.
  * @param {Rect} area
  */
-function isFlat(pixels, width, area) {
-  const words = new Int32Array(pixels.buffer);
-  // The outermost pixels may be blended with what lies around the picture.
-  const [left, right] = [Math.ceil(area.x) + 1, Math.floor(area.x + area.width) - 1];
-  const [top, bottom] = [Math.ceil(area.y) + 1, Math.floor(area.y + area.height) - 1];
-  const first = words[top * width + left] ?? 0;
-  for (let y = top; y < bottom; y++) {
-    for (let index = y * width + left; index < y * width + right; index++) {
-      const word = words[index] ?? 0;
-      if (word === first) continue;
+function isFlat(pixels, stride, { x, y, width, height }) {
+  const words = new Int32Array(pixels);
+  const first = words[y * stride + x];
+  for (let row = y; row < y + height; row++) {
+    for (let index = row * stride + x, end = index + width; index < end; index++) {
+      if (words[index] === first) continue;
       for (let shift = 0; shift < 24; shift += 8) {
-        if (Math.abs(((word >> shift) & 255) - ((first >> shift) & 255)) > FLAT_TOLERANCE) return false;
+        if (Math.abs(((words[index] >> shift) & 255) - ((first >> shift) & 255)) > FLAT_TOLERANCE) return false;
       }
     }
   }

@@ -1,4 +1,4 @@
-// Rectangles, for placing what a page shows in a frame.
+// Rectangles, and surfaces to paint them on.
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Rect */
 
@@ -51,4 +51,10 @@ export function overlaps(one, other) {
 export function contains(outer, inner) {
   const { width, height } = intersect(outer, inner);
   return width > inner.width - 1 && height > inner.height - 1;
+}
+
+/** @param {{ width: number, height: number }} size */
+export function newSurface({ width, height }) {
+  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (context);
 }

@@ -23,7 +23,7 @@ import { centre, contains, overlaps } from "./film-rects.js";
  * @property {boolean} hasContent There is more to see than canvases and their surroundings.
  * @property {boolean} isDressed A canvas is faded, clipped or set against an image.
  * @property {boolean} isLive Only a new screenshot can be trusted.
- * @property {string} signature Stays the same while all but the canvases' pixels does.
+ * @property {() => string} signature Stays the same while all but the canvases' pixels does.
  */
 
 /** @typedef {{ dressed: boolean, warped: boolean, positioned: boolean, clips: Rect[], depth: number[] }} Inherited */
@@ -64,17 +64,19 @@ export function survey(window) {
     hasContent: false,
     isDressed: false,
     isLive: false,
-    signature: "",
+    signature: () => parts.map((part) => part()).join("") + describeAnimations(document, seen),
   };
   /** @type {Set<Element | null>} */
   const seen = new Set();
+  /** @type {(() => string)[]} */
+  const parts = [];
 
   /**
    * @param {Element} element
    * @param {Inherited} outer
    */
   function visit(element, outer) {
-    const style = window.getComputedStyle(element);
+    const style = getComputedStyle(element);
     if (found.isLive || style.display === "none" || style.opacity === "0") return;
     found.isLive = seen.add(element).size > MOST_ELEMENTS;
     const box = element.getBoundingClientRect();
@@ -94,8 +96,8 @@ export function survey(window) {
     }
     if (style.visibility !== "visible") return;
 
-    const text = element.localName === "canvas" ? "" : ownText(element) + generatedText(window, element);
-    found.signature += describe(element, style, box) + text;
+    const text = element.localName === "canvas" ? "" : ownText(element) + generatedText(element);
+    parts.push(() => describe(element, style, box) + text);
     if (!isShown) return;
     found.isLive ||= OPAQUE_TO_US.has(element.localName);
     found.hasContent ||= text !== "" || SELF_PAINTING.has(element.localName);
@@ -108,13 +110,9 @@ export function survey(window) {
 
   const root = document.documentElement;
   if (root) visit(root, { dressed: false, warped: false, positioned: false, clips: [], depth: [] });
-  const isDark = root && window.getComputedStyle(root).colorScheme === "dark";
+  const isDark = root && getComputedStyle(root).colorScheme === "dark";
   found.backdrop.unshift({ box: EVERYWHERE, colour: isDark ? "#121212" : "#fff" });
   found.placements.sort((one, other) => compareDepths(one.depth, other.depth));
-  for (const { effect } of document.getAnimations()) {
-    const { target } = /** @type {KeyframeEffect} */ (effect);
-    if (seen.has(target)) found.signature += ` ${effect?.getComputedTiming().progress}`;
-  }
   return found;
 }
 
@@ -200,11 +198,10 @@ function ownText(element) {
 
 /**
  * The CSS values of `::before` and `::after`. An empty string counts, since it can still be a painted box.
- * @param {Window} window
  * @param {Element} element
  */
-function generatedText(window, element) {
-  const contents = ["::before", "::after"].map((pseudo) => window.getComputedStyle(element, pseudo).content);
+function generatedText(element) {
+  const contents = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
   return contents.filter((content) => content !== "none").join("");
 }
 
@@ -226,4 +223,13 @@ function describe(element, style, box) {
   for (const attribute of element.attributes) text += ` ${attribute.name}=${attribute.value}`;
   for (const name of WATCHED_STYLES) text += ` ${style[name]}`;
   return `${text} ${element.scrollLeft} ${element.scrollTop}>`;
+}
+
+/**
+ * @param {Document} document
+ * @param {Set<Element | null>} shown
+ */
+function describeAnimations(document, shown) {
+  const effects = document.getAnimations().map(({ effect }) => /** @type {KeyframeEffect} */ (effect));
+  return effects.map((effect) => shown.has(effect.target) && effect.getComputedTiming().progress).join();
 }

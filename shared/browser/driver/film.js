@@ -89,7 +89,8 @@ async function roll({ tape, filmed, alsoDrawn, format }) {
       for (const canvas of stale) missed.add(lastSkipped.get(canvas)?.tick ?? tick);
       continue;
     }
-    await encoder.add(camera.screen, await camera.expose(stage.window), tick);
+    const subject = await camera.expose(stage.window);
+    await encoder.add(camera.screen, subject, tick);
     if ((index + 1) % FRAMES_PER_CALL === 0) await pause("resume");
   }
   await encoder.finish();

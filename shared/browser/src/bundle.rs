@@ -50,6 +50,7 @@ const MODULES: &[(&str, &str)] = modules![
     "film-rects",
     "film-survey",
     "film-camera",
+    "film-slate",
     "film-encoder",
     "film",
 ];

@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use anyhow::Context;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -10,11 +12,13 @@ use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, Captur
 use playproof_proto::{FILM_HEIGHT, FILM_WIDTH, FRAMES_PER_SECOND, Frame, Frames, TICKS_PER_SECOND, Tape};
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::timeout;
 
 use crate::{Game, Load, Page, PageError};
 
 const TICKS_PER_FRAME: u32 = TICKS_PER_SECOND / FRAMES_PER_SECOND;
 const JPEG_QUALITY: i64 = 90;
+const SCREENSHOT_LIMIT: Duration = Duration::from_secs(30);
 /// Enough for each reason for another take to come up.
 const MOST_TAKES: usize = 6;
 
@@ -131,5 +135,9 @@ fn frame_ticks((from, to): (u32, u32)) -> impl Iterator<Item = u32> {
 async fn screenshot(page: &mut Page, format: CaptureScreenshotFormat) -> anyhow::Result<String> {
     let command =
         CaptureScreenshotParams::builder().format(format).quality(JPEG_QUALITY).optimize_for_speed(true);
-    Ok(page.cdp(command.build()).await?.data.into())
+    match timeout(SCREENSHOT_LIMIT, page.cdp(command.build())).await {
+        Ok(reply) => Ok(reply?.data.into()),
+        // The next call runs under the watchdog, which tells a hung game from a broken browser.
+        Err(_) => Ok(String::new()),
+    }
 }

@@ -17,6 +17,7 @@ const PRELUDE: &str = "<!doctype html><body style='margin:0'><script>
     let pressed = false; addEventListener('keydown', () => pressed = true);
 </script>";
 const CANVAS: &str = "<canvas width=640 height=360 style='display:block'></canvas>";
+const RED_SQUARE: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><rect width='9' height='9' fill='red'/></svg>";
 
 const COLOURS: [(char, [u8; 3]); 6] = [
     ('r', [255, 0, 0]),
@@ -29,7 +30,9 @@ const COLOURS: [(char, [u8; 3]); 6] = [
 
 /// Films `body` with Space pressed at tick 20.
 async fn film(browser: &Browser, body: &str, range: (u32, u32)) -> Frames {
-    let game = browser.player(Arc::new(Site::of(&[("index.html", &format!("{PRELUDE}{body}"))])));
+    let mut site = Site::of(&[("index.html", &format!("{PRELUDE}{body}"))]);
+    site.mapped.insert("https://cdn.example/red.svg".into(), RED_SQUARE.into());
+    let game = browser.player(Arc::new(site));
     let steps = vec![Step { tick: 20, input: Input::KeyDown("Space".into()) }];
     game.film(&Tape { seed: 1, ticks: 60, steps }, range, "test").await.unwrap()
 }
@@ -96,6 +99,14 @@ async fn a_canvas_is_filmed_whenever_it_was_drawn() {
             ),
             "www bww bbb",
         ),
+        (
+            "from another origin",
+            on_canvas(
+                "const image = new Image(); image.src = 'https://cdn.example/red.svg';
+                image.onload = () => document.querySelector('canvas').getContext('2d').drawImage(image, 0, 0, 640, 360)",
+            ),
+            "rrr rrr rrr",
+        ),
         ("WebGL every tick", on_canvas(&format!("{gl} each(paint)")), "rrr ggg ggg"),
         ("WebGL on change", on_canvas(&format!("{gl} {on_change}")), "rrr ggg ggg"),
     ])
@@ -146,7 +157,7 @@ async fn html_is_never_lost() {
     };
     check(&[
         ("a still panel", game("") + &panel("blue"), "rrb ggb ggb"),
-        ("a translucent panel", game("box('red', 500, 0, 140, 360)") + &panel("#00f8"), "rrp ggp ggp"),
+        ("a translucent panel", game("box('red', 500, 0, 140, 360)") + &panel("#0000ff80"), "rrp ggp ggp"),
         ("a panel that changes", game("if (pressed) panel.style.background = 'black'") + &panel("blue"), "rrb ggk ggk"),
         ("a running timer", game("panel.textContent = tick") + &panel("blue"), "rrb ggb ggb"),
         ("a menu that gives way", game("panel.hidden = pressed") + &panel("blue"), "rrb ggg ggg"),
