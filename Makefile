@@ -13,6 +13,7 @@ install: setup
 	cargo install --locked --path services/cli --target-dir target
 
 test: setup-dev
+	npm test --silent
 	cargo test --workspace --locked
 
 lint: setup-dev

@@ -40,6 +40,8 @@ metrics:
   has_goal: { min: 0, max: 1, default: 1 }
   completion_time: { min: 5, max: 600, default: 20 }
   newbie_completion: { min: 0, max: 1, default: 0.9 }
+  deterministic: { min: 1, max: 1, default: 1 }
+  trivial_win: { min: 0, max: 0, default: 0 }
 
   entities.checkpoint: { min: 0, max: 50, default: 2 }
   entities.spike: { min: 0, max: 100, default: 3 }

@@ -14,7 +14,18 @@ pub use manifest::{Manifest, Metric};
 pub use script::ScriptError;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
-static CONTENTS: LazyLock<Vec<Contents>> = LazyLock::new(|| FOLDERS.dirs().map(Contents::read).collect());
+static CONTENTS: LazyLock<Vec<Contents>> = LazyLock::new(|| {
+    FOLDERS.dirs().filter(|folder| !folder.path().ends_with(PROMPTS)).map(Contents::read).collect()
+});
+
+/// The one folder that is no template.
+const PROMPTS: &str = "prompts";
+
+/// The text of `templates/prompts/NAME.md`, which serves every genre.
+pub fn prompt(name: &str) -> &'static str {
+    let file = FOLDERS.get_file(format!("{PROMPTS}/{name}.md"));
+    file.and_then(|file| file.contents_utf8()).expect("the prompt is embedded").trim_end()
+}
 
 /// A genre as data: a game kit, its scripts, its vocabulary and example docs.
 #[derive(Debug, Clone, Copy)]

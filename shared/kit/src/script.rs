@@ -107,3 +107,35 @@ fn run(ctx: &Ctx<'_>, path: &str, source: &[u8]) -> rquickjs::Result<()> {
     options.filename = Some(path.to_owned());
     ctx.eval_with_options(source, options)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(source: &str) -> Result<String, String> {
+        read_global("data.js", source.as_bytes(), "DATA")
+            .map(|json| json.to_string())
+            .map_err(|error| error.0)
+    }
+
+    #[test]
+    fn hand_written_data_is_evaluated_and_keeps_its_order() {
+        let source = "// Mine.\nconst wide = n => '#'.repeat(n);\nconst DATA = { z: wide(3), a: [1,], };";
+        assert_eq!(read(source).unwrap(), r####"{"z":"###","a":[1]}"####);
+        assert_eq!(read("window.DATA = 1").unwrap(), "1");
+    }
+
+    #[test]
+    fn bad_data_ends_with_its_cause() {
+        for (source, cause) in [
+            ("const DATA = {\n  a: 1 2 };", "data.js:2"),
+            ("const OTHER = 1;", "DATA is not defined"),
+            ("for (;;) try { for (;;); } catch {}", "runs for too long"),
+            ("const DATA = new Uint8Array(1e9);", "out of memory"),
+            ("const DATA = (function deeper() { return deeper() + 1; })();", "stack"),
+        ] {
+            let error = read(source).unwrap_err();
+            assert!(error.contains(cause), "{source}: {error}");
+        }
+    }
+}

@@ -43,7 +43,10 @@ export function matchContents(patch, fault, metric) {
 /** @type {(patch: Patch, kinds: string[]) => { level: number, thing: Thing }[]} */
 function thingsOf(patch, kinds) {
   return patch.data.levels.flatMap((_, level) =>
-    patch.level(level).things.filter((thing) => kinds.includes(thing.kind)).map((thing) => ({ level, thing })),
+    patch
+      .level(level)
+      .things.filter((thing) => kinds.includes(thing.kind))
+      .map((thing) => ({ level, thing })),
   );
 }
 
@@ -79,7 +82,9 @@ function setArmour(patch, fault, armoured) {
   const wrong = armoured ? /[ef]/g : /[EF]/g;
   patch.data.levels.forEach((level, index) => {
     if (!level.rows.join("").match(wrong)) return;
-    level.rows = level.rows.map((row) => row.replace(wrong, (mark) => (armoured ? mark.toUpperCase() : mark.toLowerCase())));
+    level.rows = level.rows.map((row) =>
+      row.replace(wrong, (mark) => (armoured ? mark.toUpperCase() : mark.toLowerCase())),
+    );
     patch.note(fault, `made the enemies ${armoured ? "armoured" : "stompable"} in level ${index + 1}`);
   });
 }
@@ -128,7 +133,9 @@ function stretch(grid, change, from) {
   const copies = columns.map(() => 1);
   places.forEach((x, index) => (copies[x] = change < 0 ? 0 : 1 + share(change, places.length, index)));
   grid.cells = grid.cells.map((row) => row.flatMap((mark, x) => Array(copies[x]).fill(mark)));
-  return change < 0 ? `took out ${counted(places.length, "column")} of bare floor` : `added ${counted(change, "column")} of floor`;
+  return change < 0
+    ? `took out ${counted(places.length, "column")} of bare floor`
+    : `added ${counted(change, "column")} of floor`;
 }
 
 /** @type {(patch: Patch, fault: Fault) => void} Adds sky, or takes away sky that holds nothing. */

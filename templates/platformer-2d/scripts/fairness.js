@@ -41,7 +41,10 @@ function tame(grid, { id, x, y, w, dx, dy }) {
     if (grid.at(x + w, y) === GROUND) grid.write(x + w - 1, y, GROUND);
     return `made ${id} one tile shorter`;
   }
-  const end = [{ x, y }, { x: x + dx, y: y + dy }].find((at) => "-|".includes(grid.at(at.x, at.y)));
+  const end = [
+    { x, y },
+    { x: x + dx, y: y + dy },
+  ].find((at) => "-|".includes(grid.at(at.x, at.y)));
   if (!end || dx + dy < 2) return undefined;
   grid.write(end.x, end.y, AIR);
   return `made the track of ${id} one tile shorter`;
@@ -71,7 +74,10 @@ export function moveRespawn(patch, fault, { level: index, place }) {
   const from = nearest([{ x: Math.floor(start.x), y: start.y }, ...checkpoints], place) ?? start;
   patch.edit(fault, index, (grid) => {
     const tiles = grid.cells.flatMap((row, y) => row.map((_, x) => ({ x, y })));
-    const to = nearest(tiles.filter((tile) => FITS.checkpoint?.(grid, tile, 0, 1)), from);
+    const to = nearest(
+      tiles.filter((tile) => FITS.checkpoint?.(grid, tile, 0, 1)),
+      from,
+    );
     if (!to) return undefined;
     grid.write(to.x, to.y, grid.at(from.x, from.y));
     grid.write(from.x, from.y, AIR);

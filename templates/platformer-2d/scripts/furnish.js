@@ -27,7 +27,8 @@ export const FITS = {
   key: pickup("k"),
   checkpoint: (grid, { x, y }) =>
     isFlat(grid, x, y, 1) && !grid.has(x - 2, y, 5, 3, HAZARDS + "S") && { x, y, marks: "C" },
-  spring: (grid, { x, y }) => isFlat(grid, x, y, 1) && !grid.has(x - 1, y, 3, 1, HAZARDS + HAVENS) && { x, y, marks: "S" },
+  spring: (grid, { x, y }) =>
+    isFlat(grid, x, y, 1) && !grid.has(x - 1, y, 3, 1, HAZARDS + HAVENS) && { x, y, marks: "S" },
   spike: hazard("^"),
   patroller: hazard("e-"),
   flyer: aloft("f--", 3),
@@ -141,9 +142,11 @@ export function furnish({ grid, spots, rests, safeUntil }, plan, vertical) {
     topUp(kind, missing, vertical && kind === "key" ? lastHaven - 4 : 0);
   }
 
+  /** @param {Point} spot */
+  const isQuiet = ({ x, y }) => grid.isEmpty(x, y, 1, 1) && !grid.has(x - 1, y, 3, 1, "fF");
   let items = required.item + optional.item;
   for (let rank = 0; rank <= 2; rank++) {
-    const open = spots.filter((spot) => spot.rank === rank && grid.isEmpty(spot.x, spot.y, 1, 1));
+    const open = spots.filter((spot) => spot.rank === rank && isQuiet(spot));
     for (const { x, y } of spread(open, items)) {
       if (!grid.isEmpty(x, y, 1, 1)) continue;
       grid.write(x, y, "o");

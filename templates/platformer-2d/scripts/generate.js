@@ -10,6 +10,9 @@ import { drawTower } from "./tower.js";
 import { chooseControls, newTuning } from "./tuning.js";
 import { Wishes } from "./wishes.js";
 
+/** The most that a level measures across its way forward. */
+const BROADEST = 80;
+
 /** How many of each kind suit 100 tiles of level, and how often one appears unasked. */
 const HABITS = {
   item: { density: 14, unasked: 1 },
@@ -117,7 +120,7 @@ function chooseSize(wishes, moves, random, { vertical, endless, count }) {
   const { runSpeed } = moves.tuning;
   // How fast the solver gets along the way forward, in tiles a second.
   const pace = vertical ? moves.step / 0.55 : 0.95 * runSpeed;
-  const usual = (random.whole(16, 20) * (endless ? 1.5 : 1) * (count > 2 ? 0.75 : 1) * count);
+  const usual = random.whole(16, 20) * (endless ? 1.5 : 1) * (count > 2 ? 0.75 : 1) * count;
   const seconds = wishes.amount("completion_time", usual) * (wishes.wants("completion_time") ? 1.03 : 1);
   const natural = clamp(Math.round((seconds * pace) / count), vertical ? 30 : 40, vertical ? 1000 : 2000);
   /** @type {(metric: string, size: number) => number | undefined} */
@@ -125,7 +128,8 @@ function chooseSize(wishes, moves, random, { vertical, endless, count }) {
   const isTimed = wishes.targets.completion_time?.max;
   const width = stated("level_length", vertical ? 30 : natural) ?? (isTimed && !vertical ? natural : undefined);
   const height = stated("level_height", vertical ? natural : 20) ?? (isTimed && vertical ? natural : undefined);
-  return { width, height, extent: (vertical ? height : width) ?? natural };
+  if (vertical) return { width: width && Math.min(width, BROADEST), height, extent: height ?? natural };
+  return { width, height: height && Math.min(height, BROADEST), extent: width ?? natural };
 }
 
 /** @type {(count: (kind: keyof Stock) => number) => Stock} */
@@ -156,7 +160,8 @@ function chooseStock(wishes, random, size, endless) {
     const open = wishes.targets["entities.patroller"] ? "flyer" : "patroller";
     const others = required.patroller + required.flyer - required[open];
     const total = Math.round(wishes.amount("entities.enemy", others + natural(open)));
-    if (!wishes.targets[metricOf(open)] || total > others + required[open]) required[open] = Math.max(0, total - others);
+    if (!wishes.targets[metricOf(open)] || total > others + required[open])
+      required[open] = Math.max(0, total - others);
   }
   if (!isStated("door")) required.door = required.key;
   required.key = Math.max(required.key, required.door);

@@ -15,9 +15,9 @@ import { Terrain } from "./route.js";
  * ability but the plain jump.
  */
 export const METHODS = [
-  { prices: { ledge: 1, stone: 4 }, isThorough: false },
-  { prices: { ledge: 3, stone: 2 }, isThorough: false },
-  { prices: { ledge: 1, stone: 4 }, isThorough: true },
+  { prices: { ledge: 1, stone: 7, dig: 12 }, isThorough: false },
+  { prices: { ledge: 3, stone: 2, dig: 8 }, isThorough: false },
+  { prices: { ledge: 1, stone: 4, dig: 3 }, isThorough: true },
 ];
 
 /** @typedef {typeof METHODS[number]} Method */
@@ -29,7 +29,10 @@ export function openWayToGoal(patch, fault, scene, method) {
   const door = left.find((thing) => thing.kind === "door");
   const isLockedOut = door !== undefined && scene.state.keys === 0 && Math.abs(door.x - scene.footing.x) < 6;
   const wanted = isLockedOut ? "key" : "goal";
-  const target = nearest(left.filter((thing) => thing.kind === wanted), scene.footing);
+  const target = nearest(
+    left.filter((thing) => thing.kind === wanted),
+    scene.footing,
+  );
   const isBehindDoor = door && target && isLockedOut && target.x > door.x === door.x > scene.footing.x;
   if (target && !isBehindDoor) return void openWay(patch, fault, scene, target, method);
 
@@ -55,7 +58,10 @@ export function openWayToItem(patch, fault, scene, method) {
   const terrain = new Terrain(patch.data.levels[scene.level], plainMoves(patch));
   const beside = terrain.footings().filter(({ x }) => Math.abs(x - item.x) <= 1);
   const heights = beside.flatMap(({ y }) => [y + 1, y]).map((y) => ({ x: item.x, y }));
-  const place = nearest(heights.filter(({ x, y }) => terrain.grid.isEmpty(x, y, 1, 1)), item);
+  const place = nearest(
+    heights.filter(({ x, y }) => terrain.grid.isEmpty(x, y, 1, 1)),
+    item,
+  );
   if (!place) return void openWay(patch, fault, scene, item, method);
   patch.edit(fault, scene.level, (grid) => {
     grid.write(item.x, item.y, AIR);
@@ -80,7 +86,7 @@ function openWay(patch, fault, scene, target, { prices, isThorough }) {
     for (const floor of floors) settle(grid, floor, floors);
     const changes = [
       ...(floors.length > 0 ? [`added ${counted(floors.length, "foothold")}`] : []),
-      ...(floors.length < edits.length ? [`cleared ${counted(edits.length - floors.length, "tile")}`] : []),
+      ...(floors.length < edits.length ? [`made ${counted(edits.length - floors.length, "opening")}`] : []),
     ];
     return edits[0] && `${changes.join(" and ")} from ${spelled(edits[0])} towards ${target.id}`;
   });

@@ -23,7 +23,10 @@ const OPTIONAL = ["coyoteTicks", "bufferTicks", "dashDistance", "runUpTicks"];
  */
 export function repairData(order, data, faults) {
   const basics = new Patch(order, data);
-  mendBasics(basics, faults.filter((fault) => BREAKDOWNS.includes(fault.kind)));
+  mendBasics(
+    basics,
+    faults.filter((fault) => BREAKDOWNS.includes(fault.kind)),
+  );
   if (basics.notes.length > 0) return [basics];
 
   const scenes = faults.map((fault) => ({ fault, scene: findScene(data, fault) }));
@@ -32,7 +35,10 @@ export function repairData(order, data, faults) {
   const patches = keeps.slice(0, misses.length > 0 ? 3 : 1).map((keep) => {
     const patch = new Patch(order, data);
     mendTuning(patch, misses, keep);
-    mendControls(patch, faults.filter(({ metric }) => metric?.startsWith("key.") || metric?.startsWith("dash")));
+    mendControls(
+      patch,
+      faults.filter(({ metric }) => metric?.startsWith("key.") || metric?.startsWith("dash")),
+    );
     for (const { fault, scene } of scenes) {
       if (fault.kind === "softlock") openWayToGoal(patch, fault, scene, METHODS[0]);
       if (fault.kind === "death_loop") moveRespawn(patch, fault, scene);
@@ -100,7 +106,9 @@ function mendBasics(patch, faults) {
     }
   };
   restore("tuning", (value, key, like) =>
-    typeof like === "boolean" ? true : typeof value === "number" && (value > 0 || (value === 0 && OPTIONAL.includes(key))),
+    typeof like === "boolean"
+      ? true
+      : typeof value === "number" && (value > 0 || (value === 0 && OPTIONAL.includes(key))),
   );
   restore("style", (value, key) => isDrawable(key, value));
   restore("controls", (codes) => Array.isArray(codes) && codes.length > 0);

@@ -2,13 +2,14 @@
 // It only proposes: the solver's play decides whether a place can be reached.
 
 import { GROUND, Grid } from "./grid.js";
-import { distance } from "./numbers.js";
+import { clamp, distance } from "./numbers.js";
 
 /** @typedef {Point & { mark: string }} Edit */
-/** @typedef {{ ledge: number, stone: number }} Prices Of floor added next to the player's, and a jump away. */
+/** @typedef {{ ledge: number, stone: number, dig: number }} Prices Of floor added beside the player, and a jump away. */
 /** @typedef {Point & { cost: number, rank: number, edit?: Edit, from?: Stop }} Stop */
 
-const DIG_PRICE = 8;
+/** A way that needs more edits tried than this is given up. */
+const MOST_EDITS_TRIED = 1500;
 
 export class Terrain {
   /**
@@ -58,20 +59,23 @@ export class Terrain {
   eachMove(from, visit) {
     const { moves, gaps } = this;
     const highest = this.grid.at(from.x, from.y) === "S" ? moves.springStep : moves.bestStep;
-    for (let rise = 0; rise <= highest && this.isOpen(from.x, from.y + rise); rise++) {
-      const y = from.y + rise;
-      visit(from.x, y);
-      // A long jump needs a high arc; the last part of one comes down to the landing.
-      const lift = Math.min(rise, moves.step);
-      const far = rise >= moves.step ? gaps[0] + 1 : 1 + Math.min(2 * lift, gaps[0]);
-      for (const side of [-1, 1]) {
-        for (let across = 1; across <= far && this.isOpen(from.x + side * across, y); across++) {
+    for (const side of [-1, 1]) {
+      let swept = 0;
+      for (let rise = 0; rise <= highest && (rise === 0 || this.isOpen(from.x, from.y + rise)); rise++) {
+        const y = from.y + rise;
+        visit(from.x, y);
+        // A long jump needs room for a high arc.
+        const far = 1 + (rise >= moves.step ? gaps[0] : Math.min(2 * rise, gaps[0]));
+        let across = 1;
+        for (; across <= far && this.isOpen(from.x + side * across, y); across++) {
           const x = from.x + side * across;
           for (let below = y; this.isOpen(x, below); below--) {
-            if (across <= 1 + gaps[Math.min(Math.max(0, below - from.y), moves.bestStep)]) visit(x, below);
-            if (this.decks.has(this.key(x, below))) break;
+            if (across <= 1 + gaps[clamp(below - from.y, 0, moves.bestStep)]) visit(x, below);
+            // What lies lower in this column was seen from the row beneath.
+            if (across < swept || this.decks.has(this.key(x, below))) break;
           }
         }
+        swept = across;
       }
     }
   }
@@ -101,17 +105,19 @@ export class Terrain {
     /** @type {Stop[]} Best last. */
     const queue = [{ ...from, cost: 0, rank: 0 }];
     const costs = new Map([[this.key(from.x, from.y), 0]]);
+    let tried = 0;
     for (let stop = queue.pop(); stop; stop = queue.pop()) {
       const here = stop;
       if (here.cost > (costs.get(this.key(here.x, here.y)) ?? 0)) continue;
+      if (here.edit && ++tried > MOST_EDITS_TRIED) break;
       let hasArrived = false;
       /** @type {(x: number, y: number, price: number, edit?: Edit) => void} */
       const offer = (x, y, price, edit) => {
         const cost = here.cost + price + 0.001 * distance(here, { x, y });
         if (cost >= (costs.get(this.key(x, y)) ?? Infinity)) return;
         costs.set(this.key(x, y), cost);
-        // The pull towards the target keeps a long level cheap to search.
-        insert(queue, { x, y, cost, rank: cost + 0.04 * distance({ x, y }, to), edit, from: here });
+        // Edits are tried after the free ways, and those near the target first.
+        insert(queue, { x, y, cost, rank: cost + (edit ? 0.8 : 0.04) * distance({ x, y }, to), edit, from: here });
       };
       this.eachMove(here, (x, y) => {
         hasArrived ||= x === to.x && y === to.y && Math.abs(x - here.x) <= 2;
@@ -122,9 +128,19 @@ export class Terrain {
         offer(x, y, isBeside ? prices.ledge : prices.stone, { x, y: y - 1, mark: GROUND });
       });
       if (hasArrived) return groups(here);
+      // A thin ceiling within a step gets a hatch.
+      for (let y = here.y + 1; y < here.y + Math.max(2, this.moves.step); y++) {
+        if (this.isOpen(here.x, y)) continue;
+        const side = [-2, 2].find(
+          (across) => this.isOpen(here.x + across, y + 1) && this.hasFooting(here.x + across, y + 1),
+        );
+        const isThin = this.grid.isEmpty(here.x - 1, y + 1, 3, 1);
+        if (side && isThin) offer(here.x + side, y + 1, 2 * prices.dig, { x: here.x - 1, y, mark: "   " });
+        break;
+      }
       for (const x of [here.x - 1, here.x + 1]) {
         if (!this.grid.contains(x, here.y) || this.isOpen(x, here.y) || !this.hasFooting(x, here.y)) continue;
-        offer(x, here.y, this.grid.at(x, here.y) === GROUND ? DIG_PRICE : prices.ledge, { x, y: here.y, mark: " " });
+        offer(x, here.y, this.grid.at(x, here.y) === GROUND ? prices.dig : prices.ledge, { x, y: here.y, mark: " " });
       }
     }
     return undefined;

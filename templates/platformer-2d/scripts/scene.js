@@ -33,7 +33,8 @@ export function findScene(data, { tape, place }) {
     while (steps.at(-1)?.tick === tick) {
       const step = steps.pop();
       down.add(step?.key_down).delete(step?.key_up);
-      for (const [control, codes] of Object.entries(data.controls)) held[control] = codes.some((code) => down.has(code));
+      for (const [control, codes] of Object.entries(data.controls))
+        held[control] = codes.some((code) => down.has(code));
     }
     const { level } = state;
     stepSimulation(sim, held);

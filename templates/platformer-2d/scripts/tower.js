@@ -96,7 +96,8 @@ export function drawTower(plan) {
   const firstSteps = Math.ceil((moves.headroom + depth + 2) / moves.step) - 1;
   const cornerSteps = Math.ceil(4 / moves.step) - 1 || 1;
   const corner = cornerSteps + 3;
-  const width = plan.width ?? Math.max(27, moves.runway + 2 * firstSteps + 7, 2 * required.door + 18);
+  const width =
+    plan.width ?? Math.max(moves.runway + 2 * firstSteps + 7, 2 * moves.gap(1) + 20, 2 * required.door + 18, 27);
   const needed = 20 + 2 * moves.step * sum(LEDGE_KINDS.map((kind) => required[kind]));
   const height = plan.height ?? Math.max(plan.extent, needed, width + 15);
   const tower = new Tower(plan, new Grid(width, height));
@@ -105,17 +106,21 @@ export function drawTower(plan) {
   const top = plan.endless ? height : height - moves.headroom;
   const summit = required.door > 0 ? 2 * required.door + 5 : 0;
   const reserve = (summit > 0 ? cornerSteps + 2 : 1) * moves.step;
-  const left = Object.fromEntries(LEDGE_KINDS.map((kind) => [kind, required[kind] + optional[kind]]));
-  if (plan.endless) left.one_way_platform -= 3;
+  /** @type {(stock: Stock) => (keyof Stock)[]} */
+  const listed = (stock) => random.shuffled(LEDGE_KINDS.flatMap((kind) => Array(stock[kind]).fill(kind)));
+  const [owed, spare] = [listed(required), listed(optional)];
   while (tower.y + tower.rise + reserve <= top) {
     const progress = tower.y / height;
     const gap = moves.gap(plan.difficulty[0] * (1 - progress) + plan.difficulty[1] * progress * 0.8, moves.step);
-    const kinds = LEDGE_KINDS.flatMap((kind) => Array(Math.max(0, left[kind])).fill(kind));
     const ledgesToGo = (top - tower.y) / (2 * moves.step);
-    const kind = random.chance(kinds.length / ledgesToGo) ? random.pick(kinds) : undefined;
-    const isLow = tower.y + moves.springStep + 2 * moves.step + reserve <= top;
-    if (kind && (kind !== "spring" || isLow) && drawLedge(tower, kind, gap, corner)) left[kind]--;
-    else if (!drawLedge(tower, undefined, gap, corner)) {
+    const hasSky = tower.y + moves.springStep + 2 * moves.step + reserve <= top;
+    /** @param {(keyof Stock)[]} kinds Draws the first that fits, now and then, so that they last the climb. */
+    const drawsOneOf = (kinds, eagerness = 1) => {
+      if (!random.chance((eagerness * kinds.length) / ledgesToGo)) return false;
+      const drawn = kinds.findIndex((kind) => (kind !== "spring" || hasSky) && drawLedge(tower, kind, gap, corner));
+      return drawn >= 0 && kinds.splice(drawn, 1).length > 0;
+    };
+    if (!drawsOneOf(owed, 2) && !drawsOneOf(spare) && !drawLedge(tower, undefined, gap, corner)) {
       if (tower.y + tower.rise + cornerSteps * moves.step + reserve > top) break;
       drawCorner(tower, gap, cornerSteps);
     }

@@ -9,6 +9,8 @@ import { clamp } from "./numbers.js";
 const tidy = (value) => Math.round(value * 1000) / 1000;
 /** @type {(seconds: number) => number} */
 const toTicks = (seconds) => Math.round(seconds / TICK);
+/** @type {(height: number, gravity: number) => number} */
+const timeToRise = (height, gravity) => Math.sqrt((2 * height) / gravity);
 
 /**
  * A tuning for a new game. What the doc leaves open varies with the seed, and suits what it states.
@@ -117,7 +119,9 @@ function solveJump(base, wishes, keep) {
   if (time === undefined && distance !== undefined && (height === undefined || gravity === undefined)) {
     const riseShare = 1 / (1 + 1 / Math.sqrt(base.fallGravityScale));
     const speed = wishes.value("run_speed") ?? clamp((distance * riseShare) / now.time, 5, 13);
-    time = clamp(toTicks((distance / speed) * riseShare), 10, 90) * TICK;
+    // With gravity given, the time also settles the height, which must stay one that levels can be built for.
+    const [shortest, longest] = gravity ? [timeToRise(1.7, gravity), timeToRise(8, gravity)] : [0.17, 1.5];
+    time = toTicks(clamp((distance / speed) * riseShare, shortest, longest)) * TICK;
   }
   if (time === undefined && height !== undefined && gravity === undefined) {
     if (keep === "gravity") gravity = base.gravity;
@@ -126,7 +130,7 @@ function solveJump(base, wishes, keep) {
   if (time === undefined) {
     gravity ??= base.gravity;
     height ??= keep === "jumpSpeed" ? base.jumpSpeed ** 2 / (2 * gravity) : now.height;
-    return { height, time: Math.sqrt((2 * height) / gravity) };
+    return { height, time: timeToRise(height, gravity) };
   }
   if (keep === "gravity") gravity ??= base.gravity;
   if (gravity !== undefined) height ??= (gravity * time * time) / 2;

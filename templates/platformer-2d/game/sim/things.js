@@ -12,7 +12,7 @@ const REGROW_TICKS = 100;
 const TOUCH_BOXES = {
   item: { trim: 0, bottom: 0, top: 1 },
   key: { trim: 0, bottom: 0, top: 1 },
-  goal: { trim: 0, bottom: 0, top: 2.5 },
+  goal: { trim: 0, bottom: 0, top: 2 },
   checkpoint: { trim: 0, bottom: 0, top: 5 },
   spring: { trim: 0.1, bottom: 0, top: 0.4 },
   spike: { trim: 0.25, bottom: 0, top: 0.4 },
