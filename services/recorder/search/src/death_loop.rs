@@ -6,8 +6,9 @@ use playproof_proto::FindingKind;
 use playproof_proto::web::Status;
 use rustc_hash::FxHashSet;
 
-use crate::lab::Lab;
+use crate::lab::{Lab, first_ticks};
 use crate::record::Moment;
+use crate::state::State;
 
 /// A player who can stay alive this many ticks after a death has had a chance. It allows for a death animation.
 pub const CHANCE: u32 = 240;
@@ -20,8 +21,8 @@ const MOST_TRIED: usize = 4;
 pub async fn find(lab: &mut Lab) -> Result<Option<Moment>, PageError> {
     let mut deaths = lab.record.suspects(FindingKind::DeathLoop);
     if lab.sim.method() == Method::Replays {
-        // Each costs a load. The last is the likeliest to have passed a checkpoint.
-        deaths.drain(1.min(deaths.len())..deaths.len().saturating_sub(2).max(1.min(deaths.len())));
+        // Each costs a load. The latest are the likeliest to have passed a checkpoint.
+        deaths.drain(..deaths.len().saturating_sub(2));
     }
     let idle =
         |death: &Moment| Rollout::new(&death.snapshot, vec![Hold { held: Held::NONE, ticks: CHANCE / 4 }; 4]);
@@ -38,11 +39,23 @@ pub async fn find(lab: &mut Lab) -> Result<Option<Moment>, PageError> {
         }
     }
     for death in doomed {
+        let death = at_the_very_tick(death, lab).await?;
         if !can_survive(&death, lab).await? {
             return Ok(Some(death));
         }
     }
     Ok(None)
+}
+
+/// A death is noticed at the end of a hold, by when the player may have run from the respawn into new danger.
+async fn at_the_very_tick(death: Moment, lab: &mut Lab) -> Result<Moment, PageError> {
+    let mut holds = death.snapshot.holds();
+    let last = holds.split_off(holds.len() - 1);
+    let before = lab.sim.start().after(&holds);
+    let looks = lab.run(&[Rollout::new(&before, last.clone())], Detail::Ticks).await?.remove(0).looks;
+    let Some(look) = looks.last() else { return Ok(death) };
+    let state = State { tick: look.tick, place: look.place(), ..death.state };
+    Ok(Moment { snapshot: before.after(&first_ticks(&last, looks.len() as u32)), state })
 }
 
 async fn can_survive(death: &Moment, lab: &mut Lab) -> Result<bool, PageError> {

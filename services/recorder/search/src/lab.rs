@@ -13,20 +13,16 @@ pub struct Lab {
     pub sim: Simulator,
     pub atlas: Atlas,
     pub record: Record,
-    /// The rollouts of a call that failed.
-    pub last_batch: Vec<Rollout>,
     looks: u64,
 }
 
 impl Lab {
-    pub async fn open(mut sim: Simulator) -> Result<Self, PageError> {
-        let atlas = Atlas::open(&mut sim).await?;
-        Ok(Self { sim, atlas, record: Record::default(), last_batch: Vec::new(), looks: 0 })
+    pub fn new(sim: Simulator, atlas: Atlas) -> Self {
+        Self { sim, atlas, record: Record::default(), looks: 0 }
     }
 
     pub async fn run(&mut self, rollouts: &[Rollout], detail: Detail) -> Result<Vec<Outcome>, PageError> {
-        let outcomes =
-            self.sim.run(rollouts, detail).await.inspect_err(|_| self.last_batch = rollouts.to_vec())?;
+        let outcomes = self.sim.run(rollouts, detail).await?;
         self.atlas.follow(self.sim.catalog());
         self.looks += outcomes.iter().map(|outcome| outcome.looks.len() as u64).sum::<u64>();
         Ok(outcomes)

@@ -67,7 +67,7 @@ async fn prove_reaches(game: &Game, search: &mut Search) -> Result<Option<Failur
         let playback = replay(game, &tape).await?;
         search.ticks += u64::from(playback.ticks);
         for event in playback.events.iter().filter(|event| event.kind == EventKind::Pickup) {
-            let proof = || cut_at(&tape, event.tick);
+            let proof = || tape.cut(event.tick);
             let is_first = unproven
                 .iter()
                 .position(|(id, _)| *id == event.subject)
@@ -84,7 +84,7 @@ async fn prove_reaches(game: &Game, search: &mut Search) -> Result<Option<Failur
                 let summary = "A play that wins through `update` does not win with real keys".to_owned();
                 return Ok(Some(Failure { subject: "goal".to_owned(), summary, tape }));
             };
-            search.goal = Reach::Reached(cut_at(&tape, win.tick));
+            search.goal = Reach::Reached(tape.cut(win.tick));
         }
         if let Some(subject) = item.filter(|item| unproven.iter().any(|(id, _)| id == item)) {
             let summary = format!(
@@ -151,7 +151,7 @@ async fn confirm(game: &Game, suspicion: Sighting, ticks: &mut u64) -> Result<Op
             playback.faults.iter().find(is_it).map(|fault| fault.tick + 1)
         }
     };
-    Ok(shown.map(|tick| Sighting { tape: cut_at(&tape, tick), ..suspicion }))
+    Ok(shown.map(|tick| Sighting { tape: tape.cut(tick), ..suspicion }))
 }
 
 /// With no bounds to leave, a fall that nothing ends is the same fault.
@@ -166,15 +166,6 @@ fn falls_on(playback: &Playback, suspicion: &Sighting) -> bool {
 
 pub async fn replay(game: &Game, tape: &Tape) -> Result<Playback, PageError> {
     game.open(Load::muted(tape.seed)).await?.play(tape, Watch::default()).await
-}
-
-pub fn cut_at(tape: &Tape, ticks: u32) -> Tape {
-    let ticks = ticks.min(tape.ticks);
-    Tape {
-        seed: tape.seed,
-        ticks,
-        steps: tape.steps.iter().take_while(|step| step.tick < ticks).cloned().collect(),
-    }
 }
 
 pub fn followed_by_idling(tape: &Tape, ticks: u32) -> Tape {

@@ -7,7 +7,7 @@ use playproof_browser::{Game, PageError};
 use playproof_proto::web::Playback;
 use playproof_proto::{Input, Step, Tape};
 
-use crate::prove::{cut_at, replay};
+use crate::prove::replay;
 
 /// Each try is a fresh load.
 const TRIES: u32 = 10;
@@ -20,7 +20,7 @@ pub async fn shorten(
     shows: impl Fn(&Playback) -> Option<u32>,
 ) -> Result<Option<Tape>, PageError> {
     let Some(end) = shows(&replay(game, tape).await?) else { return Ok(None) };
-    let mut best = cut_at(tape, end);
+    let mut best = tape.cut(end);
     let (mut length, mut from) = (best.ticks / 2, 0);
     for _ in 0..TRIES {
         // The last stretch is where the thing shows, so it stays.
@@ -32,7 +32,7 @@ pub async fn shorten(
         }
         let shorter = without(&best, from..from + length);
         match shows(&replay(game, &shorter).await?) {
-            Some(end) => best = cut_at(&shorter, end),
+            Some(end) => best = shorter.cut(end),
             None => from += length,
         }
     }

@@ -8,6 +8,7 @@ use playproof_proto::web::{ContractLevel, EventKind, Point, Status};
 use playproof_proto::{Input, Step, Tape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::atlas::Atlas;
 use crate::explore::{Aim, Budget, Explorer, Spot, Stop, spot};
 use crate::lab::Lab;
 use crate::prove::{followed_by_idling, replay};
@@ -31,7 +32,8 @@ pub async fn is_softlocked(game: &Game, tape: &Tape) -> Result<Option<bool>, Pag
     if seen.status != Status::Playing || seen.player.is_none() {
         return Ok(Some(false));
     }
-    let mut lab = Lab::open(sim).await?;
+    let atlas = Atlas::open(&mut sim).await?;
+    let mut lab = Lab::new(sim, atlas);
     let stop = Explorer::from_the_start(Aim::Escape, &mut lab).settle(&mut lab, ESCAPE).await?;
     let (place, unit) = (lab.atlas.start.place, lab.atlas.body.unit);
     drop(lab);

@@ -5,6 +5,7 @@ use playproof_browser::{Game, PageError};
 use playproof_proto::web::{Approach, Level, Point, Reach, Search};
 use playproof_proto::{FindingKind, Tape};
 
+use crate::atlas::Atlas;
 use crate::explore::{Aim, Budget, Explorer, Grain, Stop};
 use crate::lab::Lab;
 use crate::prove::{Draft, Failure, prove, sighting};
@@ -17,7 +18,7 @@ use crate::trust::{Trust, by_replay, difference, examine, is_repeatable};
 pub const ROUTE_INTERVAL: u32 = 6;
 
 const TOUR: Budget = Budget { patience: 25_000_000, total: 150_000_000 };
-const TOUR_BY_REPLAY: Budget = Budget { patience: 20_000_000, total: 80_000_000 };
+const TOUR_BY_REPLAY: Budget = Budget { patience: 8_000_000, total: 80_000_000 };
 /// With no goal, the search pauses after this much to ask whether the world has an end.
 const FIRST_LEG: u64 = 2_000_000;
 /// Units. A world with no goal that has led this far, and still goes on, is endless.
@@ -63,33 +64,39 @@ async fn search(
     if first_seen.player.is_none() || sim.keymap().names().is_empty() {
         return Ok(Ok(Search::default()));
     }
-    let mut lab = Lab::open(sim).await?;
-    let mut draft = Draft { tolerance: lab.atlas.body.unit, ..Draft::default() };
-    let fault = match explore(&mut lab, &mut draft).await {
-        Ok(()) => None,
-        Err(PageError::Game(fault)) => Some(fault),
-        Err(error) => return Err(error),
+    let mut draft = Draft::default();
+    let (explored, mut sim) = match Atlas::open(&mut sim).await {
+        Ok(atlas) => {
+            draft.tolerance = atlas.body.unit;
+            let mut lab = Lab::new(sim, atlas);
+            let explored = explore(&mut lab, &mut draft).await;
+            add_record(&lab, &mut draft.search);
+            (explored, lab.sim)
+        }
+        Err(error) => (Err(error), sim),
     };
-    if fault.is_none()
-        && lab.sim.method() == Method::Snapshots
-        && let Some(part) = difference(&first_seen, &lab.sim.inspect(&lab.sim.start()).await?.0)
-    {
-        let summary = format!("After long play, loading the first save does not bring back {part}");
-        let tape = lab
-            .sim
-            .tape(&lab.record.richest.as_ref().map_or(lab.sim.start(), |moment| moment.snapshot.clone()));
-        return Ok(Err(Doubt {
-            failure: Failure { subject: "save".to_owned(), summary, tape },
-            is_games_fault: true,
-        }));
-    }
-    add_record(&lab, &mut draft.search);
-    let is_accountable = is_accountable && !lab.sim.draws_random_numbers();
-    let (opening, last_batch) = (lab.sim.opening().clone(), std::mem::take(&mut lab.last_batch));
-    drop(lab);
-    if let Some(fault) = fault {
-        draft.suspicions.extend(suspects::find_hang(game, opening, &last_batch, &fault).await?);
-        draft.search.faults.push(fault);
+    let is_accountable = is_accountable && !sim.draws_random_numbers();
+    match explored {
+        Ok(()) if sim.method() == Method::Snapshots => {
+            let (seen, _) = sim.inspect(&sim.start()).await?;
+            if let Some(part) = difference(&first_seen, &seen) {
+                let summary = format!("After long play, loading the first save does not bring back {part}");
+                let failure = Failure {
+                    subject: "save".to_owned(),
+                    summary,
+                    tape: draft.search.tour.unwrap_or_default(),
+                };
+                return Ok(Err(Doubt { failure, is_games_fault: true }));
+            }
+            drop(sim);
+        }
+        Ok(()) => drop(sim),
+        Err(PageError::Game(fault)) => {
+            let suspicion = |tape| sighting(fault.kind, &fault.message, fault.message.clone(), tape, None);
+            draft.suspicions.extend(sim.find_hang().await?.map(suspicion));
+            draft.search.faults.push(fault);
+        }
+        Err(error) => return Err(error),
     }
     Ok(match prove(game, draft).await? {
         Ok(search) => Ok(search),
@@ -101,6 +108,7 @@ async fn search(
 }
 
 async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
+    tracing::debug!(work = lab.work(), body = ?(lab.atlas.body.unit, lab.atlas.body.stride), "opened");
     let mut tour = Explorer::from_the_start(Aim::Tour, lab);
     let stop = make_tour(&mut tour, lab).await?;
     tracing::debug!(?stop, work = lab.work(), states = tour.moments().count(), "toured");

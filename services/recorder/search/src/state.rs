@@ -23,6 +23,7 @@ pub struct State {
     pub has_footing: bool,
     /// The last place with footing.
     pub launch: Point,
+    pub facts_at_launch: Facts,
     pub held: Held,
     /// Buttons pressed since leaving the ground: a second jump or a dash may be used up.
     pub spent: Held,
@@ -88,6 +89,7 @@ impl State {
         }
         next.touch(atlas);
         if has_footing {
+            next.facts_at_launch = next.facts;
             let lowest = &mut atlas.levels[next.level].lowest;
             *lowest = if atlas.body.has_ground { lowest.min(place.y) } else { *lowest };
         }

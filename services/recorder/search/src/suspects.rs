@@ -1,9 +1,9 @@
 //! Looks over the whole of a game for faults, and words what is to be replayed.
 
-use playproof_browser::rollout::{Detail, Method, Opening, Rollout, Simulator, Snapshot};
-use playproof_browser::{Game, PageError};
+use playproof_browser::PageError;
+use playproof_browser::rollout::{Method, Snapshot};
 use playproof_proto::FindingKind;
-use playproof_proto::web::{Fault, Point, Sighting};
+use playproof_proto::web::{Point, Sighting};
 
 use crate::explore::{Aim, Budget, Explorer, Stop};
 use crate::lab::Lab;
@@ -98,27 +98,6 @@ fn apart(suspects: Vec<Moment>, lab: &Lab) -> Vec<Moment> {
         .enumerate()
         .filter(|(index, suspect)| !suspects[..*index].iter().any(|earlier| is_close(earlier, suspect)));
     firsts.map(|(_, suspect)| suspect.clone()).collect()
-}
-
-/// Finds which of the rollouts hung the page, by playing them one at a time on a new one.
-pub async fn find_hang(
-    game: &Game,
-    opening: Opening,
-    batch: &[Rollout],
-    hang: &Fault,
-) -> Result<Option<Sighting>, PageError> {
-    let mut sim = Simulator::open(game, opening).await?;
-    for rollout in batch {
-        let from = sim.start().after(&rollout.from.holds());
-        match sim.run(&[Rollout { from: from.clone(), ..rollout.clone() }], Detail::End).await {
-            Err(PageError::Game(_)) => {
-                let tape = sim.tape(&from.after(&rollout.holds));
-                return Ok(Some(sighting(hang.kind, &hang.message, hang.message.clone(), tape, None)));
-            }
-            played => _ = played?,
-        }
-    }
-    Ok(None)
 }
 
 fn at_place(kind: FindingKind, summary: String, snapshot: &Snapshot, place: Point, lab: &Lab) -> Sighting {

@@ -55,7 +55,16 @@ pub(crate) async fn examine(game: &Game, start: &Tape) -> Result<Option<Trust>, 
 
         let snapshots = |key_delay| Opening { tape: opening.clone(), method: Method::Snapshots, key_delay };
         let mut sim = Simulator::open(game, snapshots(0)).await?;
-        if let Some(difference) = check_saves(&mut sim, &script).await? {
+        let saves = match check_saves(&mut sim, &script).await {
+            // The search will come upon the hang again, and find the input that causes it.
+            Err(PageError::Game(fault)) if fault.kind == FindingKind::Hang => {
+                drop(sim);
+                let simulator = Simulator::open(game, snapshots(0)).await?;
+                return Ok(Some(Trust { simulator, sightings: Vec::new(), is_exact: false }));
+            }
+            saves => saves?,
+        };
+        if let Some(difference) = saves {
             drop(sim);
             let summary = format!("After save, other play and load, {difference} differs from straight play");
             return by_replay(

@@ -77,6 +77,8 @@ pub struct Simulator {
     freed: (Sender<u32>, Receiver<u32>),
     /// With replays: what has been held on the page, one entry a tick. `None` after an error.
     played: Option<Vec<Held>>,
+    /// The rollouts of the call that stopped the page.
+    failed: Vec<Rollout>,
     ticks: u64,
     cost: u64,
     draws_random_numbers: bool,
@@ -98,6 +100,7 @@ impl Simulator {
             capacity: 0,
             freed,
             played: None,
+            failed: Vec::new(),
             ticks: 0,
             cost: 0,
             draws_random_numbers: false,
@@ -160,11 +163,13 @@ impl Simulator {
                     let from = self.save(&rollout.from, &mut program);
                     program.play(from, rollout.until_landed, &rollout.holds);
                 }
-                outcomes = self.call("rollout.run", &Request { program, detail }).await?;
+                let ran = self.call("rollout.run", &Request { program, detail }).await;
+                outcomes = ran.inspect_err(|_| self.failed = rollouts.to_vec())?;
             }
             Method::Replays => {
                 for rollout in rollouts {
-                    outcomes.push(self.replay(rollout, detail).await?);
+                    let replayed = self.replay(rollout, detail).await;
+                    outcomes.push(replayed.inspect_err(|_| self.failed = vec![rollout.clone()])?);
                 }
             }
         }
@@ -172,6 +177,24 @@ impl Simulator {
             return Err(anyhow!("{} rollouts gave {} outcomes", rollouts.len(), outcomes.len()).into());
         }
         Ok(outcomes)
+    }
+
+    /// After the game has hung in `run`: a tape that hangs it, found by playing that call's rollouts one at a time.
+    pub async fn find_hang(mut self) -> Result<Option<Tape>, PageError> {
+        let suspects = std::mem::take(&mut self.failed);
+        if let [only] = &suspects[..] {
+            return Ok(Some(self.tape(&only.from.after(&only.holds))));
+        }
+        self.load().await?;
+        for suspect in suspects {
+            let from = self.start().after(&suspect.from.holds());
+            let tape = self.tape(&from.after(&suspect.holds));
+            match self.run(&[Rollout { from, ..suspect }], Detail::End).await {
+                Err(PageError::Game(_)) => return Ok(Some(tape)),
+                ran => _ = ran?,
+            }
+        }
+        Ok(None)
     }
 
     /// Everything that the game reports in that state.

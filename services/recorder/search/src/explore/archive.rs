@@ -67,6 +67,20 @@ impl Cell {
         }
     }
 
+    /// Enough to find every place that can be stood on.
+    pub fn rough(state: &State, atlas: &Atlas) -> Self {
+        let cell = Self::of(state, Grain::Coarse, atlas);
+        match state.has_footing {
+            true if atlas.body.lifts == Held::NONE => Self { velocity: (0, 0), ..cell },
+            true => Self { velocity: (cell.velocity.0 / 2, 0), ..cell },
+            false => Self {
+                square: atlas.body.square(state.place, 2.0),
+                velocity: (0, cell.velocity.1.clamp(0, 1)),
+                ..cell
+            },
+        }
+    }
+
     /// The four-unit square around the state, whatever it is doing there.
     pub fn wide(state: &State, atlas: &Atlas) -> Self {
         let square = atlas.body.square(state.place, 4.0);

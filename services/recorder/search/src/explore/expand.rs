@@ -6,7 +6,7 @@ use playproof_proto::web::Status;
 
 use super::archive::{Cell, Grain};
 use super::moves::Task;
-use super::{Aim, Explorer, spot};
+use super::{Aim, Explorer, Spot, spot};
 use crate::atlas::Atlas;
 use crate::lab::{Lab, first_ticks};
 use crate::record::Moment;
@@ -91,7 +91,9 @@ impl Explorer {
             // Letting go of a button for one tick is only the start of a move.
             let is_release = hold.ticks == 1 && !trail.is_over && trail.holds < rollout.holds.len();
             if look.status == Status::Playing && !is_release {
-                let is_last = trail.holds == outcome.looks.len();
+                // A fall that is being watched is not watched again from further down.
+                let is_last = trail.holds == outcome.looks.len()
+                    && !lab.atlas.levels[from.level].is_outside(from.place, &lab.atlas.body);
                 let is_stuck = state.place == earlier.place && hold.held != Held::NONE;
                 let fate = match () {
                     () if lab.atlas.levels[state.level].is_outside(state.place, &lab.atlas.body)
@@ -166,16 +168,24 @@ impl Explorer {
         if look.died || look.status != Status::Playing || state.level != earlier.level {
             self.note_end(earlier, atlas);
         } else if state.has_footing && self.aim == Aim::Survey {
-            self.links.insert((spot(earlier, atlas), Some(spot(state, atlas))));
+            self.link(earlier, Some(spot(state, atlas)), atlas);
         } else if state.has_footing && self.aim == Aim::Escape {
             self.has_ended_well |= self.safe_spots.contains(&spot(state, atlas));
+        }
+    }
+
+    /// A link stands for the first state to come to its spot. One that came later with a key proves nothing about it.
+    fn link(&mut self, from: &State, to: Option<Spot>, atlas: &Atlas) {
+        let first = *self.first_facts.entry(spot(from, atlas)).or_insert(from.facts_at_launch);
+        if atlas.facts.covers(first, from.facts_at_launch) {
+            self.links.insert((spot(from, atlas), to));
         }
     }
 
     /// Play that went on from this state came to an end of some kind.
     pub(super) fn note_end(&mut self, state: &State, atlas: &Atlas) {
         match self.aim {
-            Aim::Survey => _ = self.links.insert((spot(state, atlas), None)),
+            Aim::Survey => self.link(state, None, atlas),
             Aim::Escape => self.has_ended_well = true,
             Aim::Tour | Aim::Direct => {}
         }

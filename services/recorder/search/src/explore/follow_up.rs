@@ -2,6 +2,7 @@
 
 use playproof_browser::rollout::{Held, Rollout};
 use playproof_proto::FindingKind;
+use playproof_proto::web::Point;
 
 use super::archive::{Cell, Grain};
 use super::expand::Trail;
@@ -75,12 +76,16 @@ impl Explorer {
             true => body.square(end.place, grain.size()) == body.square(from.place, grain.size()),
             false => Cell::of(end, grain, atlas) == cell,
         };
-        if !has_stayed || (from.has_footing && held.overlaps(body.lifts)) {
+        let is_aside = if from.has_footing { held.overlaps(body.lifts) } else { self.aim == Aim::Survey };
+        if !has_stayed || is_aside {
             return false;
         }
+        let is_moving = end.velocity != Point::default();
         if held == Held::NONE && end.has_footing {
-            return end.place != from.place || (end.movers[0].is_some() && self.aim != Aim::Survey);
+            // A slide to a halt after running goes nowhere, but a ride does.
+            return (is_moving && from.held == Held::NONE)
+                || (end.movers[0].is_some() && self.aim != Aim::Survey);
         }
-        end.place != from.place && self.is_first(cell, Task::Persist(held), &from, atlas)
+        is_moving && self.is_first(cell, Task::Persist(held), &from, atlas)
     }
 }

@@ -17,6 +17,7 @@ use self::archive::{Archive, Cell};
 use self::moves::Task;
 use self::queue::Front;
 use crate::atlas::Atlas;
+use crate::facts::{Fact, Facts};
 use crate::lab::Lab;
 use crate::record::Moment;
 use crate::state::State;
@@ -69,6 +70,7 @@ pub struct Explorer {
     crowds: FxHashMap<(Spot, bool, u32), u32>,
     /// Tasks that are done once in a cell.
     done: FxHashSet<(Cell, Task, u32)>,
+    lure_tries: FxHashMap<Fact, u32>,
     fine_areas: FxHashSet<Spot>,
     trodden_areas: FxHashSet<Spot>,
     /// States with footing beyond the known bounds, which may have moved.
@@ -81,6 +83,7 @@ pub struct Explorer {
     random: fastrand::Rng,
     /// For `Aim::Survey`: a step or a jump from one spot to another, or with `None` to an end of play.
     pub links: FxHashSet<(Spot, Option<Spot>)>,
+    first_facts: FxHashMap<Spot, Facts>,
     /// For `Aim::Escape`.
     pub safe_spots: FxHashSet<Spot>,
 }
@@ -94,6 +97,7 @@ impl Explorer {
             fronts: Vec::new(),
             crowds: FxHashMap::default(),
             done: FxHashSet::default(),
+            lure_tries: FxHashMap::default(),
             fine_areas: FxHashSet::default(),
             trodden_areas: FxHashSet::default(),
             strays: Vec::new(),
@@ -103,6 +107,7 @@ impl Explorer {
             rounds_without_gain: 0,
             random: fastrand::Rng::with_seed(lab.sim.opening().tape.seed),
             links: FxHashSet::default(),
+            first_facts: FxHashMap::default(),
             safe_spots: FxHashSet::default(),
         };
         explorer.front(from.state.level);
@@ -163,10 +168,11 @@ impl Explorer {
     }
 
     fn claim(&mut self, state: &State, atlas: &mut Atlas) -> bool {
-        let cell = Cell::of(state, self.grain_at(state, atlas), atlas);
         if self.aim == Aim::Survey {
-            return self.archive.claim(cell, &State::default(), false, &mut atlas.facts);
+            let only_spent = State { spent: state.spent, ..State::default() };
+            return self.archive.claim(Cell::rough(state, atlas), &only_spent, false, &mut atlas.facts);
         }
+        let cell = Cell::of(state, self.grain_at(state, atlas), atlas);
         let is_hurried = atlas.levels[state.level].is_hurried;
         let mut is_new = false;
         for cell in cell.with_surroundings(state, atlas).into_iter().flatten() {
@@ -183,6 +189,9 @@ impl Explorer {
         *crowd += 1;
         let crowd = *crowd;
         let is_new_ground = state.has_footing && self.trodden_areas.insert(area(&state, atlas));
+        if self.aim == Aim::Survey && state.has_footing {
+            self.first_facts.entry(spot(&state, atlas)).or_insert(state.facts);
+        }
         let is_richest = self.front(state.level).note(&state, atlas);
         self.has_gained |= is_new_ground || is_richest;
         let is_fresh = crowd <= 4 && self.aim != Aim::Survey;

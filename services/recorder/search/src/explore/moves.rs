@@ -45,10 +45,10 @@ impl Task {
     pub fn reluctance(self) -> f64 {
         match self {
             Self::Expand { .. } | Self::Thaw(_) | Self::Nudge => 0.0,
-            Self::Persist(_) => 1.0,
-            Self::Sweep { .. } => 6.0,
-            Self::Wait => 12.0,
-            Self::Bide | Self::Fall => 30.0,
+            Self::Persist(_) => 10.0,
+            Self::Sweep { .. } => 12.0,
+            Self::Wait => 24.0,
+            Self::Bide | Self::Fall => 60.0,
         }
     }
 

@@ -15,11 +15,13 @@ use crate::level::Target;
 use crate::state::State;
 
 // Costs are in units of distance.
-const PER_NEIGHBOUR: f64 = 0.4;
-const IN_THE_AIR: f64 = 2.0;
-const POORER: f64 = 15.0;
+const PER_NEIGHBOUR: f64 = 3.0;
+const IN_THE_AIR: f64 = 8.0;
+const POORER: f64 = 25.0;
 const HAS_DIED: f64 = 2e4;
 const NOTHING_TO_GO_FOR: f64 = 1e5;
+/// How many jobs beside an entity are spent on trying to touch it.
+const LURE_TRIES: u32 = 4;
 /// The work spent on fitting items that are already reached into the tour, since it last grew.
 const TOUR_PATIENCE: u64 = 150_000;
 
@@ -54,7 +56,9 @@ impl Front {
             self.reach = self.reach.max(atlas.body.distance(state.place, atlas.levels[state.level].start));
         }
         self.most_items = self.most_items.max(state.items_taken);
-        let is_richest = !state.has_died && atlas.facts.count(state.facts) > self.richness;
+        // A state in the air may have taken its last item on the way into a pit.
+        let is_richest =
+            state.has_footing && !state.has_died && atlas.facts.count(state.facts) > self.richness;
         if is_richest {
             (self.richness, self.work_at_richest) = (atlas.facts.count(state.facts), self.work);
         }
@@ -95,6 +99,8 @@ impl Explorer {
                 self.handicap(state, job.task, job.crowd, &lab.atlas) + self.distance_to_go(state, lab);
             let cost = (cost * 1e3) as i64;
             if cost <= job.cost {
+                let state = *state;
+                self.note_try(&state, &lab.atlas);
                 return Some(job);
             }
             self.fronts[level].queue.push(Reverse(Job { cost, ..job }));
@@ -143,11 +149,26 @@ impl Explorer {
         let to_exit = self.distance_to_exit(state, atlas);
         let is_wanted = |target: &Target| match target.fact {
             Fact::Taken { item } if !record.pickups.contains_key(&item) => true,
-            fact => is_richest && !atlas.facts.has(state.facts, fact),
+            fact => is_richest && !atlas.facts.has(state.facts, fact) && !self.is_given_up(fact),
         };
         let item =
             (self.aim == Aim::Tour).then(|| level.nearest(state.place, to_exit, &atlas.body, is_wanted));
         item.flatten().or(level.goal.filter(|_| to_exit < NOTHING_TO_GO_FOR || self.aim != Aim::Tour))
+    }
+
+    /// An entity may be impossible to touch, and nothing is lost by passing it.
+    fn is_given_up(&self, fact: Fact) -> bool {
+        self.lure_tries.get(&fact).is_some_and(|&tries| tries >= LURE_TRIES)
+    }
+
+    fn note_try(&mut self, state: &State, atlas: &Atlas) {
+        for target in atlas.levels[state.level].targets_around(state.place, 2.0 * atlas.body.unit) {
+            if matches!(target.fact, Fact::Touched { .. })
+                && atlas.body.distance(target.place, state.place) < 2.0
+            {
+                *self.lure_tries.entry(target.fact).or_default() += 1;
+            }
+        }
     }
 
     fn distance_to_exit(&self, state: &State, atlas: &Atlas) -> f64 {

@@ -19,7 +19,9 @@ function tileAt(state, x, y) {
   const column = endless && x > 0 ? Math.floor(x) % width : Math.floor(x);
   // `gap` widens a pit by a part of a tile.
   if (rows.at(-1 - Math.floor(y))?.[column - 1] === " " && y >= 0 && x % 1 < gap) return " ";
-  return (y >= 0 && rows[rows.length - 1 - Math.floor(y)]?.[column]) || " ";
+  const isSide = column === 0 || column === width - 1;
+  const line = rows.length - 1 - Math.floor(y);
+  return (y >= 0 && rows[isSide ? Math.max(0, line) : line]?.[column]) || " ";
 }
 
 /** Starts `span` tiles to the right, comes over, rests, goes back and rests again. */
