@@ -1,11 +1,12 @@
 // Tells loads.js of each way in which a page starts real work.
 /** @import { Win } from "./types.js" */
 import { afterNew, afterSet, nameLimit, onWindow, wrap } from "./stage.js";
-import { clock } from "./clock.js";
 import { faults } from "./faults.js";
-import { hold, holdPromise, intercept, realTask } from "./loads.js";
+import { hold, holdPromise, intercept, nextRequest } from "./loads.js";
 import { onElement } from "./dom.js";
 
+/** For a module that began to await the game's clock while the page was still loading. */
+const IMPORT_PATIENCE_MS = 10_000;
 const BODY = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
 const PROGRESS = ["readystatechange", "progress", "load", "error", "abort", "timeout", "loadend"];
 
@@ -141,17 +142,11 @@ function holdElements(win) {
   win.heldImport = (/** @type {Function} */ start, /** @type {unknown[]} */ ...args) => {
     const imported = start(...args);
     // A module may await a timer or a load of its own, so the wait also ends when it asks for one.
-    const asked = realTask().then(() => new Promise((resolve) => importWaits.push(resolve)));
-    hold(win, Promise.race([Promise.allSettled([imported]), asked]));
+    const patience = new Promise((resolve) => setTimeout(resolve, IMPORT_PATIENCE_MS));
+    hold(win, Promise.race([Promise.allSettled([imported]), nextRequest(), patience]));
     return imported.then((/** @type {unknown} */ module) => holdPromise(win, Promise.resolve(module)));
   };
 }
-
-/** @type {((value?: unknown) => void)[]} */
-const importWaits = [];
-clock.onRequest = () => {
-  while (importWaits.length > 0) importWaits.pop()?.();
-};
 
 /** Holds until the element has loaded. Its events reach the game untouched. @param {HTMLElement} element @param {Win} win */
 function awaitElement(element, win) {

@@ -1,6 +1,6 @@
 // Hashes 2D drawing, and skips what drawing.js says to.
 /** @import { Surface } from "./drawing.js" */
-import { afterSet, nameLimit, onWindow, wrap } from "./stage.js";
+import { afterSet, nameLimit, onWindow, settings, wrap } from "./stage.js";
 import { mixBits, mixNumber, mixText } from "./hash.js";
 import { clock } from "./clock.js";
 import { surfaceOf, surfaces } from "./drawing.js";
@@ -8,13 +8,14 @@ import { surfaceOf, surfaces } from "./drawing.js";
 const PAINTS = ["clearRect", "fillRect", "strokeRect", "fill", "stroke", "fillText", "strokeText", "drawImage", "putImageData"];
 const SHAPES = ["moveTo", "lineTo", "rect", "roundRect", "arc", "arcTo", "ellipse", "bezierCurveTo", "quadraticCurveTo"];
 const TRANSFORMS = ["translate", "rotate", "scale", "transform", "setTransform"];
-const MAX_FEATURES = 256;
 const MAX_TEXTS = 64;
 
 /** Where a context keeps its surface: a property is quicker than a map. */
 const SURFACE = Symbol("surface");
 /** @type {WeakMap<object, number>} */
 const imageHashes = new WeakMap();
+/** Pictures that have been drawn without an error. */
+const drawable = new WeakSet();
 
 /** Stands for an image, a canvas or raw pixels. @param {any} source */
 export function hashPicture(source) {
@@ -38,11 +39,6 @@ export function hashArray(values, length = values.length) {
   let hash = length;
   for (let i = 0; i < length; i += stride) hash = mixNumber(hash, values[i]);
   return hash;
-}
-
-/** @param {Surface} surface @param {number} feature */
-export function addFeature(surface, feature) {
-  if (surface.features.size < MAX_FEATURES) surface.features.add(feature);
 }
 
 /** @param {number} hash @param {any[]} args */
@@ -72,7 +68,7 @@ function wipes(pen, name, args) {
 /** @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {any[]} args */
 function noteText(pen, surface, [words, x, y]) {
   const text = String(words);
-  addFeature(surface, mixText(0, text.replace(/\d+/g, "")));
+  surface.addFeature(mixText(0, text.replace(/\d+/g, "")));
   if (surface.texts.length >= MAX_TEXTS) return;
   // A point inside the first or last letter is near enough, and needs no measuring.
   const [align, baseline] = [pen.textAlign, pen.textBaseline];
@@ -85,10 +81,11 @@ function noteText(pen, surface, [words, x, y]) {
 /** @param {Surface} surface @param {any[]} args */
 function noteImage(surface, args) {
   const source = surfaces.get(args[0]);
-  if (!source) return addFeature(surface, hashPicture(args[0]));
+  if (!source) return surface.addFeature(hashPicture(args[0]));
   if (source === surface) return;
   surface.stale ||= source.stale;
-  for (const feature of source.features) addFeature(surface, feature);
+  surface.addFeature(source.coarse);
+  if (source.texts.length === 0) return;
   const [x, y] = args.length > 5 ? [args[5] - args[1], args[6] - args[2]] : [args[1], args[2]];
   for (const text of source.texts) {
     if (surface.texts.length < MAX_TEXTS) surface.texts.push({ text: text.text, x: text.x + x, y: text.y + y });
@@ -108,14 +105,19 @@ function watchPen(prototype) {
       if (isText) noteText(this, surface, args);
       else if (isImage) noteImage(surface, args);
       // What cannot be drawn must still throw.
-      if (!surface.skipping || (isImage && !(args[0]?.width > 0))) native.apply(this, args);
+      if (surface.skipping && (!isImage || drawable.has(args[0]))) return;
+      native.apply(this, args);
+      if (isImage && args[0].complete !== false) drawable.add(args[0]);
     });
   }
   for (const name of [...SHAPES, ...TRANSFORMS]) {
+    const isOnlyForPainting = settings.muted && SHAPES.includes(name);
     wrap(prototype, name, (native) => function (...args) {
       const surface = this[SURFACE];
       surface.hash = mixArguments(surface.running, args);
-      native.apply(this, args);
+      // A negative radius must still throw.
+      const isSkipped = isOnlyForPainting && surface.skipping && surface.frame === clock.frame && !(args[2] < 0);
+      if (!isSkipped) native.apply(this, args);
     });
   }
   for (const name of ["fillStyle", "strokeStyle"]) {
@@ -124,14 +126,16 @@ function watchPen(prototype) {
       const hash = typeof style === "string" ? mixText(0, style) : 0;
       surface.hash = mixBits(surface.running, hash);
       // Colours made from numbers tend to fade or cycle, which is motion, not a new scene.
-      if (hash !== 0 && !style.endsWith(")")) addFeature(surface, hash);
+      if (hash !== 0 && !style.endsWith(")")) surface.addFeature(hash);
     });
   }
   afterSet(prototype, "globalAlpha", (pen, alpha) => (pen[SURFACE].hash = mixNumber(pen[SURFACE].running, alpha)));
-  wrap(prototype, "getImageData", (native) => function (...args) {
-    this[SURFACE].read();
-    return native.apply(this, args);
-  });
+  for (const name of ["getImageData", "isPointInPath", "isPointInStroke"]) {
+    wrap(prototype, name, (native) => function (...args) {
+      this[SURFACE].read();
+      return native.apply(this, args);
+    });
+  }
 }
 
 /** @param {any} prototype */

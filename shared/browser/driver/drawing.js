@@ -12,6 +12,7 @@ const ANIMATED_AFTER = 2;
 const STEADY_AFTER = 30;
 /** Frames that may pass between two paintings of an animated canvas. */
 const LONGEST_GAP = 15;
+const MAX_FEATURES = 256;
 
 let isDrawing = !settings.muted;
 
@@ -36,6 +37,8 @@ export class Surface {
   shown = 0;
   /** Hashes of the colours, images and words in the last frame painted. @type {Set<number>} */
   features = new Set();
+  /** Their sum. */
+  coarse = 0;
   /** The words in it, at their places on the canvas. @type {{ text: string, x: number, y: number }[]} */
   texts = [];
 
@@ -65,7 +68,15 @@ export class Surface {
     this.stale = this.skipping || (this.stale && !wipes);
     if (!wipes && this.streak < ANIMATED_AFTER) return;
     this.features.clear();
+    this.coarse = 0;
     this.texts.length = 0;
+  }
+
+  /** @param {number} feature */
+  addFeature(feature) {
+    if (this.features.size >= MAX_FEATURES || this.features.has(feature)) return;
+    this.features.add(feature);
+    this.coarse = (this.coarse + feature) | 0;
   }
 
   /** The game is about to read these pixels. */

@@ -48,11 +48,25 @@ export function intercept(target, types, heard) {
   for (const type of types) EventTarget.prototype.addEventListener.call(target, type, listener, true);
 }
 
+let isWaiting = false;
+/** @type {((value?: unknown) => void)[]} */
+const requestWaits = [];
+clock.onRequest = () => {
+  while (isWaiting && requestWaits.length > 0) requestWaits.pop()?.();
+};
+
+/** Resolves when code that a load brought in asks for a callback or a load of its own. */
+export function nextRequest() {
+  return new Promise((resolve) => requestWaits.push(resolve));
+}
+
 export async function settle() {
   await drainMicrotasks();
   for (let round = 0; round < MAX_ROUNDS && loads.length > 0; round++) {
     const batch = loads.splice(0);
+    isWaiting = true;
     const results = await Promise.all(batch.map((load) => load.arrived));
+    isWaiting = false;
     for (const [index, { owner, deliver }] of batch.entries()) {
       if (owner.defaultView) deliver(results[index]);
       await drainMicrotasks();

@@ -47,7 +47,7 @@ export function look() {
   for (const canvas of canvases()) {
     const surface = surfaceOf(canvas);
     exact = mixBits(exact, surface.shown);
-    coarse = mixBits(coarse, sum(surface.features));
+    coarse = mixBits(coarse, surface.coarse);
   }
   return { exact: exact >>> 0, coarse: coarse >>> 0 };
 }

@@ -63,7 +63,8 @@ function guardNavigation(win) {
     navigations.count = navigations.frame === clock.frame ? navigations.count + 1 : 1;
     navigations.frame = clock.frame;
     if (isOwn && navigations.count <= NAVIGATION_LIMIT) {
-      const loaded = new Promise((resolve) => frameElement?.addEventListener("load", resolve, { once: true }));
+      const left = win.document;
+      const loaded = new Promise((resolve) => frameElement?.addEventListener("load", () => left.defaultView || resolve(undefined)));
       hold(/** @type {Win} */ (window), loaded, () => frameElement === stage.frame && manners.onNavigated());
       return;
     }

@@ -3,7 +3,7 @@ import { onWindow, wrap } from "./stage.js";
 import { mixBits, mixNumber } from "./hash.js";
 import { clock } from "./clock.js";
 import { Surface, surfaceOf, surfaces } from "./drawing.js";
-import { addFeature, hashArray, hashPicture } from "./canvas2d.js";
+import { hashArray, hashPicture } from "./canvas2d.js";
 
 const DRAWS = ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"];
 const EXTENSION_DRAWS = ["drawArraysInstancedANGLE", "drawElementsInstancedANGLE", "multiDrawArraysWEBGL", "multiDrawElementsWEBGL"];
@@ -34,7 +34,7 @@ function paint(state, clears) {
   }
   if (target === screen) {
     screen.shown = screen.hash;
-    for (const feature of state.features) addFeature(screen, feature);
+    for (const feature of state.features) screen.addFeature(feature);
     state.features.clear();
   }
   return !target.skipping;
@@ -42,7 +42,7 @@ function paint(state, clears) {
 
 /** The browser does this between real frames, unless told to preserve the buffer, as it is here. @param {WebGL2RenderingContext} gl */
 function wipe(gl) {
-  const { clear, clearColor } = gl instanceof GL || "texStorage2D" in gl ? GL.prototype : WebGLRenderingContext.prototype;
+  const { clear, clearColor } = "texStorage2D" in gl ? GL.prototype : WebGLRenderingContext.prototype;
   const colour = gl.getParameter(gl.COLOR_CLEAR_VALUE);
   clearColor.call(gl, 0, 0, 0, 0);
   clear.call(gl, gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);

@@ -74,7 +74,11 @@ pub struct Game {
 impl Game {
     /// A fresh load, booted, at tick 0.
     pub async fn open(&self, load: Load) -> Result<Page, PageError> {
-        Page::open(self.clone(), load).await
+        match Page::open(self.clone(), load).await {
+            // An idle Chromium may have died unnoticed.
+            Err(PageError::System(_)) => Page::open(self.clone(), load).await,
+            opened => opened,
+        }
     }
 
     pub fn site(&self) -> &Site {

@@ -69,9 +69,16 @@ pub fn preflight(site: &Site) -> Result<(), Problem> {
         let source = attribute(attributes.as_str(), "src").and_then(|source| base.join(source).ok());
         match (kind, source) {
             ("importmap", _) => walk.read_import_map(body.as_str(), &base),
-            ("module", Some(url)) => walk.modules(vec![url])?,
-            ("module", None) => walk.modules(walk.imports(body.as_str(), &base)?)?,
-            (kind, Some(url)) if kind.ends_with("javascript") => walk.classic(&url)?,
+            ("module", Some(url)) => {
+                walk.tag(&url)?;
+                walk.modules(vec![url])?;
+            }
+            ("module", None) => {
+                let imports = walk.imports(body.as_str(), &base)?;
+                walk.require(&imports);
+                walk.modules(imports)?;
+            }
+            (kind, Some(url)) if kind.ends_with("javascript") => walk.tag(&url)?,
             _ => {}
         }
     }
@@ -124,7 +131,8 @@ impl Walk<'_> {
             .extend(map.imports.into_iter().filter_map(|(name, to)| Some((name, base.join(&to).ok()?))));
     }
 
-    fn classic(&mut self, url: &Url) -> Result<(), Problem> {
+    /// A script that a tag names may be an extra, such as a tracker.
+    fn tag(&mut self, url: &Url) -> Result<(), Problem> {
         check_language(url)?;
         let host = url.host_str().unwrap_or_default();
         let is_library =
@@ -133,22 +141,24 @@ impl Walk<'_> {
         let name = url.path().rsplit('/').next().unwrap_or_default();
         let has_copy = self.site.files.keys().any(|path| path.rsplit('/').next() == Some(name));
         let is_needed = is_library && !has_copy && !DECORATION.is_match(url.path());
-        if url.has_host() && !is_own(url) && is_needed && self.site.find(url).is_none() {
-            self.outside.insert(url.to_string());
+        if is_needed {
+            self.require(std::slice::from_ref(url));
         }
         Ok(())
     }
 
+    /// A missing import stops its importer.
+    fn require(&mut self, urls: &[Url]) {
+        let is_missing = |url: &&Url| url.has_host() && !is_own(url) && self.site.find(url).is_none();
+        self.outside.extend(urls.iter().filter(is_missing).map(Url::to_string));
+    }
+
     fn modules(&mut self, mut queue: Vec<Url>) -> Result<(), Problem> {
-        // A module that a tag names may be an extra, but a missing import stops its importer.
-        queue.iter().try_for_each(|url| self.classic(url))?;
         while let Some(url) = queue.pop() {
             check_language(&url)?;
             if let Some((_, source)) = self.site.find(&url).filter(|_| self.seen.insert(url.clone())) {
                 let imports = self.imports(&String::from_utf8_lossy(source), &url)?;
-                let is_missing = |url: &&Url| url.has_host() && !is_own(url) && self.site.find(url).is_none();
-                let missing: Vec<_> = imports.iter().filter(is_missing).map(Url::to_string).collect();
-                self.outside.extend(missing);
+                self.require(&imports);
                 queue.extend(imports);
             }
         }

@@ -12,7 +12,7 @@ use crate::cdp::Cdp;
 pub(crate) const CHECK_EVERY: Duration = Duration::from_millis(250);
 /// CPU seconds that the game may use without finishing a tick.
 pub(crate) const TICK_LIMIT: f64 = 5.0;
-pub(crate) const BOOT_LIMIT: f64 = 15.0;
+pub(crate) const BOOT_LIMIT: f64 = 10.0;
 /// CPU seconds that each finished tick earns back. A game that keeps costing more has as good as hung.
 const EARNED_PER_TICK: f64 = 0.25;
 /// Software WebGL is slow through no fault of the game's, so its time counts for less.
