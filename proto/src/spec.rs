@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Spec {
     pub title: String,
+    /// The text that the requirements cite, followed by the user's notes, one to a line. Empty without a doc.
+    #[serde(default)]
+    pub doc: String,
     /// The template to build from. `None` when a game is only tested.
     pub template: Option<String>,
     pub requirements: Vec<Requirement>,
@@ -38,6 +41,10 @@ pub struct Requirement {
 pub enum Demand {
     /// Play decides.
     Measure(Target),
+    /// Passes when the CEL expression is true on the telemetry of at least one recorded play.
+    Holds { cel: String },
+    /// Only the critic's eye can tell.
+    Rated { look_for: String },
     /// Understood, and beyond what the template can build. Its check fails.
     Unsupported { reason: String },
     /// Not understood. Its check is unknown.

@@ -7,6 +7,8 @@ use playproof_proto::{CheckResult, Demand, FindingKind, Spec, Tape, Target};
 
 use crate::checks::requirements::{Mark, mark};
 
+const MAX_ITEMS: usize = 64;
+
 /// The evidence about one version.
 #[derive(Debug, Clone, Default)]
 pub struct Case {
@@ -20,7 +22,10 @@ impl Case {
     /// Every fault that the playtest points to, whether or not a critic names it.
     pub fn detections(&self) -> Vec<Sighting> {
         let recorded = self.playtest.rulings.iter().map(|(_, ruling)| ruling.clone());
-        let items = self.playtest.search.items.keys().map(|id| self.item(id));
+        let mut items: Vec<_> = self.playtest.search.items.keys().map(|id| self.item(id)).collect();
+        // The soonest met are the least likely to lie beyond some other fault.
+        items.sort_by_key(|ruling| ruling.sighting().map_or(u32::MAX, |sighting| sighting.tape.ticks));
+        items.truncate(MAX_ITEMS);
         let requirements = self.targets().map(|(id, _)| self.requirement(id));
         let rulings = recorded.chain([self.goal(), self.difficulty()]).chain(items).chain(requirements);
         let shown = rulings.filter_map(|ruling| ruling.sighting().cloned());

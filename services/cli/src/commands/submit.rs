@@ -158,7 +158,7 @@ async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer)
     let direction = Direction { cast, seed, fresh: args.fresh, candidates, panel, notes: Vec::new() };
     doc.iter().try_for_each(|doc| doc.check(template.as_deref(), site.is_some(), &direction))?;
     let rubric = rubric(args, settings)?;
-    let id = new_run_id();
+    let id = args.id.clone().unwrap_or_else(new_run_id);
     let driver = Driver::start(home, &id, &direction, args.detach).await?;
 
     // Nothing is refused past this point, so nothing is stored before it.
@@ -203,7 +203,7 @@ fn rubric(args: &JudgingArgs, settings: &Settings) -> Result<Rubric, Problem> {
     let Some(path) = args.rubric.as_ref().or(settings.rubric.as_ref()) else { return Ok(Rubric::default()) };
     let rubric = read_rubric(path)?;
     for check in &rubric.checks {
-        playproof_verifier::check_expression(&check.cel).map_err(|cause| {
+        playproof_expression::check_expression(&check.cel).map_err(|cause| {
             let cause = format!("the rubric's check `{}` is not valid: {cause}", check.id);
             Problem::new(cause, "docs/findings.md lists what a CEL check can use")
         })?;
