@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use playproof_proto::Severity;
+use playproof_proto::{RunId, Severity};
 use playproof_queue::Role;
 use playproof_settings::Settings;
 
@@ -51,6 +51,11 @@ pub enum Command {
     Play(PlayArgs),
     /// Write a run's game to a folder
     Export(ExportArgs),
+    /// Be the model of a run with `--model inbox`
+    #[command(subcommand)]
+    Inbox(InboxCommand),
+    /// Offer test, run and the inbox to a coding agent, as an MCP server on stdio
+    Mcp,
     /// Work on the jobs that are queued on --nats
     Worker {
         #[arg(required = true, value_name = "ROLE", value_parser = role_names())]
@@ -58,6 +63,25 @@ pub enum Command {
     },
     /// Check that Chromium, nats-server, video encoding and the store work
     Doctor,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum InboxCommand {
+    /// List the requests that wait for an answer
+    List,
+    /// Print a request, and write its attachments
+    Show {
+        id: String,
+        /// Where to write them [default: HOME/inbox/ID]
+        #[arg(long, short, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
+    /// Answer a request with a JSON object
+    Answer {
+        id: String,
+        /// The answer [default: standard input]
+        file: Option<PathBuf>,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -134,6 +158,9 @@ pub struct JudgingArgs {
     pub fresh: bool,
     #[command(flatten)]
     pub budget: BudgetArgs,
+    /// A new id for the run, so that `mcp` can follow the command that it starts
+    #[arg(long, hide = true)]
+    pub id: Option<RunId>,
     /// Seeds the level, the game and the bots [default: 1]
     #[arg(long, env = "PLAYPROOF_SEED", value_name = "N")]
     pub seed: Option<u32>,

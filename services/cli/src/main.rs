@@ -7,6 +7,7 @@ mod commands;
 mod drive;
 mod game_files;
 mod home;
+mod inbox;
 mod print;
 mod references;
 mod roles;
@@ -84,6 +85,8 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Play(args) => commands::play::play(args, &home()?, printer).await,
         Command::Export(args) => commands::export::export(args, &home()?, printer).await,
         Command::Worker { roles } => commands::worker::worker(&roles, &home()?, printer).await,
+        Command::Inbox(command) => commands::inbox::inbox(command, &home()?, printer).await,
+        Command::Mcp => commands::mcp::mcp(home()?).await,
         Command::Doctor => commands::doctor::doctor(&settings, printer).await,
     }
 }

@@ -5,6 +5,7 @@ mod rubric;
 mod text;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
@@ -104,6 +105,20 @@ impl Settings {
             slots: self.slots.or(file.slots),
             ..file
         })
+    }
+
+    /// Passes the settings that every command takes on to a child `playproof`.
+    pub fn as_variables(&self) -> impl Iterator<Item = (String, OsString)> {
+        let values = [
+            ("HOME", self.home.clone().map(Into::into)),
+            ("NATS", self.nats.clone().map(Into::into)),
+            ("STORE", self.store.clone().map(Into::into)),
+            ("CHROMIUM", self.chromium.clone().map(Into::into)),
+            ("NATS_SERVER", self.nats_server.clone().map(Into::into)),
+            ("SANDBOX", self.sandbox.map(|sandbox| sandbox.to_string().into())),
+            ("SLOTS", self.slots.map(|slots| slots.to_string().into())),
+        ];
+        values.into_iter().filter_map(|(name, value)| Some((format!("{VARIABLE_PREFIX}{name}"), value?)))
     }
 
     pub fn home(&self) -> Result<PathBuf, Problem> {

@@ -65,7 +65,7 @@ fn file_stem(label: &str) -> String {
     label.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
 }
 
-fn write_all(folder: &Path, files: &BTreeMap<String, Bytes>) -> Result<()> {
+pub fn write_all(folder: &Path, files: &BTreeMap<String, Bytes>) -> Result<()> {
     for (name, bytes) in files {
         let stays_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(stays_inside, "the stored file name {name} leads out of the folder");

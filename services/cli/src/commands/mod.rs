@@ -3,6 +3,8 @@
 pub mod control;
 pub mod doctor;
 pub mod export;
+pub mod inbox;
+pub mod mcp;
 pub mod play;
 pub mod read;
 pub mod replay;

@@ -60,7 +60,7 @@ impl Printer {
 
 /// Docs and games write much of what is printed, and must not command the terminal.
 fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', " ")
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ")
 }
 
 fn write_line(mut stream: impl Write, text: &str) {

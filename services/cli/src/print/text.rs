@@ -8,6 +8,7 @@ use playproof_proto::{
 };
 
 use crate::home::Home;
+use crate::inbox;
 
 /// What passed, what did not, and how to play the game.
 pub fn outcome(run: &Run, spec: &Spec, home: &Home) -> String {
@@ -60,6 +61,13 @@ pub fn runs(runs: &[Summary]) -> String {
     std::iter::once(row("RUN", "STATE", "SCORE", "TIME", "INPUT")).chain(rows).collect::<Vec<_>>().join("\n")
 }
 
+pub fn requests(requests: &[inbox::Request]) -> String {
+    let rows = requests
+        .iter()
+        .map(|request| format!("{}  {}  {:<8}  {}", request.id, request.run, request.role, request.title));
+    if requests.is_empty() { "No request waits.".to_owned() } else { rows.collect::<Vec<_>>().join("\n") }
+}
+
 pub fn open_jobs(run: &Run) -> String {
     let mut counts = BTreeMap::<_, BTreeMap<String, usize>>::new();
     for job in run.open_jobs() {
@@ -75,7 +83,9 @@ pub fn open_jobs(run: &Run) -> String {
 
 pub fn wait(wait: &Wait, home: &Home) -> String {
     let next = match &wait.until {
-        Until::Answered(call) => format!(": {}", home.command(&format!("inbox show {}", &call[..12]))),
+        Until::Answered(call) => {
+            format!(": {}", home.command(&format!("inbox show {}", inbox::short_id(call))))
+        }
         Until::Time(_) => String::new(),
     };
     format!("the {} waits for {}{next}", wait.task.role, wait.reason)
