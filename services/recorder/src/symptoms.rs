@@ -61,11 +61,17 @@ pub fn at_place(kind: FindingKind, what: &str, tick: u32, place: Option<Point>) 
     Symptom { kind, subject, summary: format!("The player {what}{at}"), tick, place }
 }
 
-/// What stays the same about a fault while the game is edited: no line numbers, indices or coordinates.
+/// What stays the same about a fault while the game is edited: no file, line, index or coordinate.
 pub fn subject_of(kind: FindingKind, message: &str) -> String {
     if kind == FindingKind::BootFailure {
         return "boot".to_owned();
     }
+    let is_source = |end: &str| {
+        let line = end.strip_suffix(')').and_then(|end| end.rsplit_once(':'));
+        line.is_some_and(|(_, line)| line.parse::<u32>().is_ok())
+    };
+    let message =
+        message.rsplit_once(" (").filter(|(_, end)| is_source(end)).map_or(message, |(text, _)| text);
     let mut subject = String::new();
     for character in message.lines().next().unwrap_or_default().chars() {
         let is_number = character.is_ascii_digit() || character == '.' && subject.ends_with('#');
@@ -94,7 +100,7 @@ mod tests {
     fn an_error_keeps_its_subject_when_lines_and_numbers_change() {
         let subject = |message| subject_of(FindingKind::RuntimeError, message);
         let before = subject("RangeError: no tile at 12.5, 3 (game.js:40)");
-        assert_eq!(before, subject("RangeError: no tile at 7, 31 (game.js:112)"));
+        assert_eq!(before, subject("RangeError: no tile at 7, 31 (assets/index-bf3c.js:1)"));
         assert_eq!(before, subject(&before));
         assert_ne!(before, subject("RangeError: no item at 7, 31 (game.js:112)"));
     }

@@ -35,7 +35,7 @@ fn explains(case: &Case, cause: &Finding, fault: &Finding) -> bool {
         (DeathLoop, TooHard) => true,
         (RuntimeError | BlankScreen, InputIgnored) => fault.subject == ANY_INPUT,
         (GoalUnreachable, ItemUnreachable) => is_beyond_the_frontier(case, &fault.subject),
-        (FalseReport, TrivialWin) => cause.subject == FALSE_WIN,
+        (FalseReport, TrivialWin | ItemUnreachable) => cause.subject == FALSE_WIN,
         (BlankScreen, FalseReport) => fault.subject == FALSE_MOTION,
         (_, SpecMismatch) => explains_mismatch(case, cause, &fault.subject),
         _ => false,

@@ -10,8 +10,9 @@ use crate::case::Case;
 use crate::causes::{metric_for, root_cause};
 use crate::docket::{Charge, Origin};
 
-/// For each kind and verdict. The fixer needs every mismatch with the doc, so those are not capped.
-const MAX_PER_KIND: usize = 8;
+/// New findings of each kind. One that is known already is always listed, so that a baseline can hold it.
+const MAX_CONFIRMED: usize = 32;
+const MAX_UNCONFIRMED: usize = 8;
 
 /// A charge after its test. When the ruling is `Shown`, `proven` says what was shown.
 pub struct Heard {
@@ -62,15 +63,15 @@ impl Findings {
         let roots = faults.iter().filter(|(fault, root)| fault.id == *root).map(|(fault, _)| fault.clone());
         let mut listed: Vec<_> = roots.chain(open).collect();
         let is_known = |finding: &Finding| known.iter().any(|old| old.kind.id(&old.subject) == finding.id);
-        // Within a kind, new faults go first: accepted ones must not crowd them out.
-        listed.sort_by_key(|finding| {
-            (finding.verdict, Reverse(finding.severity), finding.kind, is_known(finding))
-        });
+        listed.sort_by_key(|finding| (finding.verdict, Reverse(finding.severity), finding.kind));
         let mut counts = BTreeMap::new();
         listed.retain(|finding| {
+            if finding.is_confirmed() && is_known(finding) {
+                return true;
+            }
             let count = counts.entry((finding.verdict, finding.kind)).or_insert(0);
             *count += 1;
-            *count <= MAX_PER_KIND || finding.is_confirmed() && finding.kind == FindingKind::SpecMismatch
+            *count <= if finding.is_confirmed() { MAX_CONFIRMED } else { MAX_UNCONFIRMED }
         });
         Self { listed, fixed, faults }
     }

@@ -1,7 +1,9 @@
 //! Whether what a game reports through the contract is borne out by play.
 
 use playproof_browser::PageError;
-use playproof_proto::web::{EventKind, FALSE_MOTION, FALSE_WIN, Observation, Playback, Ruling, Status, body};
+use playproof_proto::web::{
+    EventKind, FALSE_MOTION, FALSE_WIN, Observation, Playback, Point, Ruling, Status, body,
+};
 use playproof_proto::{FindingKind, TICKS_PER_SECOND, Tape};
 
 use crate::bench::{Bench, Played, shown};
@@ -43,7 +45,7 @@ fn false_win(opening: &Observation, playback: &Playback) -> Option<(u32, String)
     let before = playback.samples.iter().filter(|sample| sample.tick < win.tick).map(|sample| &sample.state);
     let states: Vec<_> = [opening].into_iter().chain(before).collect();
     let goal = states.last()?.goal?;
-    // A goal that moves, or the levels before this one, leave only the latest states to go by.
+    // Only the states of the last level count.
     let places = states
         .iter()
         .rev()
@@ -53,20 +55,16 @@ fn false_win(opening: &Observation, playback: &Playback) -> Option<(u32, String)
     let start = *places.last()?;
     // Only the main direction counts: a finish line or a tall flag is reached at any height.
     let is_across = (goal.x - start.x).abs() >= (goal.y - start.y).abs();
-    let left = |place: &playproof_proto::web::Point| {
-        if is_across { goal.x - place.x } else { goal.y - place.y }.abs()
-    };
+    let left = |place: &Point| if is_across { goal.x - place.x } else { goal.y - place.y }.abs();
     let nearest = places.iter().map(left).fold(f64::INFINITY, f64::min);
     let is_far = nearest > NEAR * body(Some(opening)) && nearest > WAY_LEFT * left(&start);
-    let reached_one = states.iter().any(|state| {
-        let gap = state.goal.zip(player_place(state)).map(|(goal, place)| distance(goal, place));
-        state.goal != Some(goal) && gap.is_some_and(|gap| gap <= NEAR * body(Some(opening)))
-    });
-    // Some games point at the next level's goal while they celebrate.
-    let has_just_moved_on = reached_one && places.len() as u32 <= 3 * TICKS_PER_SECOND / 6;
+    // A goal that moves may be shot from afar, and some games point at the next level while they celebrate.
+    let settled = win.tick.saturating_sub(3 * TICKS_PER_SECOND);
+    let mut latest = playback.samples.iter().filter(|sample| (settled..win.tick).contains(&sample.tick));
+    let has_just_moved = latest.any(|sample| sample.state.goal != Some(goal));
     let evidence =
         format!("the status became `won` though the player never came within {nearest:.1} of the goal");
-    (is_far && !has_just_moved_on).then_some((win.tick, evidence))
+    (is_far && !has_just_moved).then_some((win.tick, evidence))
 }
 
 /// The shortest tape on which the reported player moves and the picture is that of a player who does not.
@@ -107,7 +105,7 @@ async fn unseen_motion(
 
 #[cfg(test)]
 mod tests {
-    use playproof_proto::web::{GameEvent, Player, Point, Sample};
+    use playproof_proto::web::{GameEvent, Player, Sample};
 
     use super::*;
 

@@ -134,10 +134,9 @@ fn performance(case: &Case) -> Marked {
             Fail,
             format!("a frame costs about {cost:.0} ms of CPU time, and 60 Hz allows {FRAME_BUDGET:.1}"),
         ),
-        Some(_) if case.playtest.summary.reached_gameplay => {
-            (Pass, format!("a frame costs less than {FRAME_BUDGET:.1} ms of CPU time"))
-        }
-        _ => (Unknown, NO_GAMEPLAY.to_owned()),
+        _ if !case.playtest.summary.reached_gameplay => (Unknown, NO_GAMEPLAY.to_owned()),
+        Some(_) => (Pass, format!("a frame costs less than {FRAME_BUDGET:.1} ms of CPU time")),
+        None => (Unknown, "no play lasted long enough to measure".to_owned()),
     }
 }
 

@@ -99,6 +99,7 @@ async fn a_fault_is_reported_once_with_what_follows_from_it() {
         (sound().meets(InsideSolid, "p", 7.0).meets(InsideSolid, "q", 9.0), vec!["inside_solid p"]),
         (sound().meets(InsideSolid, "p", 7.0).meets(Softlock, "p", 7.0), vec!["inside_solid p"]),
         (sound().proves(FalseReport, FALSE_WIN).proves(TrivialWin, "win"), vec!["false_report win"]),
+        (sound().proves(FalseReport, FALSE_WIN).misses_item("c", 9.0, 28.0), vec!["false_report win"]),
     ];
     for (scene, expected) in cases {
         let judgement = scene.judge().await;
@@ -115,6 +116,6 @@ async fn a_flood_of_faults_and_claims_gives_a_small_judgement() {
     let flood = |n| Claim { summary: "x".repeat(99_999), ..claim(Hang, &format!("{n}"), Test::BuiltIn) };
     scene.claims = (0..500).map(flood).collect();
     let judgement = scene.judge().await;
-    assert_eq!(judgement.findings.len(), 16);
-    assert!(playproof_proto::codec::encode(&judgement).len() < 20_000);
+    assert_eq!(judgement.findings.len(), 40);
+    assert!(playproof_proto::codec::encode(&judgement).len() < 40_000);
 }
