@@ -13,6 +13,8 @@ const MARGIN: f64 = 2.0;
 const SKY: f64 = 20.0;
 /// With no bounds given: how far below everything known a fall counts as leaving the world.
 const ABYSS: f64 = 60.0;
+/// Bounds this many units across are a way of saying that there are none.
+const VAST: f64 = 5000.0;
 /// The side of the squares that solids are filed under, in units.
 const TILE: f64 = 8.0;
 
@@ -25,6 +27,7 @@ pub struct Level {
     pub is_hurried: bool,
     /// The lowest place known to be part of the level.
     pub lowest: f64,
+    has_grown: bool,
     /// In order of `x + y`.
     targets: Vec<Target>,
     solids: FxHashMap<(i32, i32), Vec<Rect>>,
@@ -47,6 +50,7 @@ impl Level {
             goal,
             bounds: None,
             is_hurried: false,
+            has_grown: false,
             lowest,
             targets: Vec::new(),
             solids: FxHashMap::default(),
@@ -54,6 +58,7 @@ impl Level {
     }
 
     pub fn set_world(&mut self, world: &World, body: &Body) {
+        self.has_grown |= self.bounds.is_some() && self.bounds != world.bounds;
         self.bounds = match (self.bounds, world.bounds) {
             (Some(old), Some(new)) => {
                 let (x, y) = (old.x.min(new.x), old.y.min(new.y));
@@ -81,6 +86,11 @@ impl Level {
                 }
             }
         }
+    }
+
+    /// Whether the game says that the level has an end that a player could come to.
+    pub fn is_bounded(&self, body: &Body) -> bool {
+        !self.has_grown && self.bounds.is_some_and(|bounds| bounds.w.max(bounds.h) < VAST * body.unit)
     }
 
     pub fn targets(&self) -> &[Target] {

@@ -6,10 +6,11 @@ use playproof_proto::web::{Approach, Level, Point, Reach, Search};
 use playproof_proto::{FindingKind, Tape};
 
 use crate::atlas::Atlas;
-use crate::explore::{Aim, Budget, Explorer, Grain, Stop};
+use crate::explore::{Aim, Budget, Explorer, Grain, Stop, nearest_approach};
 use crate::lab::Lab;
 use crate::prove::{Draft, Failure, prove, sighting};
 use crate::provoke::provoke;
+use crate::record::Moment;
 use crate::straighten::{Keep, straighten};
 use crate::suspects;
 use crate::trust::{Trust, by_replay, difference, examine, is_repeatable};
@@ -19,10 +20,10 @@ pub const ROUTE_INTERVAL: u32 = 6;
 
 const TOUR: Budget = Budget { patience: 25_000_000, total: 150_000_000 };
 const TOUR_BY_REPLAY: Budget = Budget { patience: 8_000_000, total: 80_000_000 };
-/// With no goal, the search pauses after this much to ask whether the world has an end.
-const FIRST_LEG: u64 = 2_000_000;
+/// With no goal, the search pauses this often to ask whether the world has an end.
+const LEG: u64 = 100_000;
 /// Units. A world with no goal that has led this far, and still goes on, is endless.
-const FAR: f64 = 80.0;
+const FAR: f64 = 240.0;
 
 /// Searches for the goal, every item and the faults on the way. `start` is the input that gets past the
 /// title screen. A game that reports no player or no controls is not searched.
@@ -108,7 +109,7 @@ async fn search(
 }
 
 async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
-    tracing::debug!(work = lab.work(), body = ?(lab.atlas.body.unit, lab.atlas.body.stride), "opened");
+    tracing::debug!(work = lab.work(), unit = lab.atlas.body.unit, "measured the player");
     let mut tour = Explorer::from_the_start(Aim::Tour, lab);
     let stop = make_tour(&mut tour, lab).await?;
     tracing::debug!(?stop, work = lab.work(), states = tour.moments().count(), "toured");
@@ -121,9 +122,9 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
             .await?;
         tracing::debug!(work = lab.work(), "searched for a direct win");
     }
-    let mut guide = add_misses(&tour, stop, lab, &mut draft.search).await?;
     let survey = suspects::survey(&tour, is_endless, lab).await?;
     tracing::debug!(work = lab.work(), states = survey.moments().count(), "surveyed");
+    let mut guide = add_misses([&tour, &survey], stop, lab, &mut draft.search).await?;
     provoke(tour.moments(), lab).await?;
     draft.suspicions = suspects::gather(&survey, lab).await?;
     tracing::debug!(work = lab.work(), suspicions = draft.suspicions.len(), "gathered suspicions");
@@ -132,6 +133,10 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
     {
         quickest.snapshot = straighten(&quickest.snapshot, Keep::Ending, lab).await?;
         richest.snapshot = straighten(&richest.snapshot, Keep::EndingAndItems, lab).await?;
+        // One replay then proves both.
+        if !richest.state.has_died && richest.snapshot.tick() <= quickest.snapshot.tick() * 51 / 50 {
+            quickest = richest.clone();
+        }
         guide = quickest.snapshot.clone();
         (lab.record.quickest_win, lab.record.richest_win) = (Some(quickest), Some(richest));
     }
@@ -142,23 +147,25 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
 
 /// `None` for an endless game.
 async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, PageError> {
-    let (budget, first_leg) = match lab.sim.method() {
-        Method::Snapshots => (TOUR, FIRST_LEG),
-        Method::Replays => (TOUR_BY_REPLAY, 4 * FIRST_LEG),
+    let (budget, leg) = match lab.sim.method() {
+        Method::Snapshots => (TOUR, LEG),
+        Method::Replays => (TOUR_BY_REPLAY, 20 * LEG),
     };
     if lab.atlas.start.goal.is_some() {
         return Ok(Some(tour.settle(lab, budget).await?));
     }
-    let mut spent = 0;
+    let began = lab.work();
     loop {
-        let stop = tour.settle(lab, Budget { total: first_leg, ..budget }).await?;
-        spent += first_leg;
-        let has_end =
-            lab.record.quickest_win.is_some() || lab.atlas.levels.iter().any(|level| level.goal.is_some());
-        if stop == Stop::OutOfBudget && !has_end && tour.reach() > FAR {
+        let stop = tour.settle(lab, Budget { total: leg, ..budget }).await?;
+        let has_end = |level: &crate::level::Level| level.goal.is_some() || level.is_bounded(&lab.atlas.body);
+        let may_be_endless = stop == Stop::OutOfBudget
+            && lab.record.quickest_win.is_none()
+            && !lab.atlas.levels.iter().any(has_end);
+        let is_last_leg = stop != Stop::OutOfBudget || lab.work() - began > budget.patience;
+        if may_be_endless && tour.reach() > if is_last_leg { FAR / 4.0 } else { FAR } {
             return Ok(None);
         }
-        if stop != Stop::OutOfBudget || spent >= budget.patience {
+        if is_last_leg {
             return Ok(Some(stop));
         }
     }
@@ -166,16 +173,18 @@ async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, P
 
 /// Gives a verdict on everything not reached. Returns the nearest approach to the goal.
 async fn add_misses(
-    tour: &Explorer,
+    [tour, survey]: [&Explorer; 2],
     stop: Option<Stop>,
     lab: &mut Lab,
     search: &mut Search,
 ) -> Result<Snapshot, PageError> {
     let is_exhausted = stop == Some(Stop::OutOfStates) && lab.sim.method() == Method::Snapshots;
     let (resolution, states) = (Grain::Fine.size() * lab.atlas.body.unit, tour.moments().count() as u64);
+    let start = Moment { snapshot: lab.sim.start(), state: lab.atlas.start };
     let mut shortened: Vec<(Point, Snapshot)> = Vec::new();
     let mut miss = async |level: usize, target: Option<Point>, lab: &mut Lab| {
-        let moment = tour.nearest_approach(level, target, &lab.atlas);
+        let moments = tour.moments().chain(survey.moments());
+        let moment = nearest_approach(moments, level, target, &lab.atlas).unwrap_or(&start);
         let place = moment.state.place;
         let snapshot = match shortened.iter().find(|(known, _)| *known == place) {
             Some((_, snapshot)) => snapshot.clone(),

@@ -14,7 +14,7 @@ use crate::{death_loop, softlock};
 
 const SURVEY: Budget = Budget { patience: 3_000_000, total: 40_000_000 };
 /// An endless game is surveyed only this far.
-const ENDLESS_SURVEY: u64 = 1_500_000;
+const ENDLESS_SURVEY: u64 = 400_000;
 const MOST_OF_A_KIND: usize = 3;
 /// Units within which two suspects of a kind are taken for one fault.
 const SAME_FAULT: f64 = 12.0;

@@ -11,11 +11,14 @@ use crate::atlas::Atlas;
 use crate::facts::Fact;
 use crate::lab::Lab;
 use crate::record::Moment;
+use crate::state::State;
 
 /// How many areas around each point of the frontier are searched finely.
 const AREAS_AROUND: usize = 10;
 /// A level with no more areas than this is searched finely all over.
 const SMALL_LEVEL: usize = 40;
+/// Units by which an approach may fall short of the nearest, and be chosen for coming sooner.
+const ABOUT: f64 = 0.75;
 
 impl Explorer {
     /// Like `run`, but out of states only when the finer search is too.
@@ -40,28 +43,6 @@ impl Explorer {
         self.fronts.last().map_or(0.0, |front| front.reach)
     }
 
-    /// With no target, the furthest from the level's start.
-    pub fn nearest_approach(&self, level: usize, target: Option<Point>, atlas: &Atlas) -> &Moment {
-        let distance = |moment: &Moment| {
-            let (place, start) = (moment.state.place, atlas.levels[level].start);
-            let middle = place.y + atlas.body.height / 2.0;
-            let distance = target.map_or(-atlas.body.distance(place, start), |target| {
-                (place.x - target.x).hypot(middle - target.y) / atlas.body.unit
-            });
-            // A fall past the foot of a cliff is no approach to its top.
-            let fallen = (moment.state.launch.y - place.y).max(0.0) / atlas.body.unit;
-            ((distance + fallen) * 4.0) as i64
-        };
-        let inside = |moment: &&Moment| {
-            moment.state.level == level && !atlas.levels[level].is_outside(moment.state.place, &atlas.body)
-        };
-        let nearest = self
-            .moments()
-            .filter(inside)
-            .min_by_key(|moment| (distance(moment), moment.state.has_died, moment.state.tick));
-        nearest.unwrap_or(&self.nodes[0].moment)
-    }
-
     /// Returns whether any part of the frontier had not been searched finely yet.
     fn refine(&mut self, lab: &mut Lab) -> bool {
         let mut areas: Vec<Spot> = self.moments().map(|moment| area(&moment.state, &lab.atlas)).collect();
@@ -69,7 +50,10 @@ impl Explorer {
         areas.dedup();
         let known = self.fine_areas.clone();
         for (level, target) in self.missing(lab) {
-            let state = self.nearest_approach(level, target, &lab.atlas).state;
+            let Some(&Moment { state, .. }) = nearest_approach(self.moments(), level, target, &lab.atlas)
+            else {
+                continue;
+            };
             let mut around: Vec<Spot> = areas.iter().copied().filter(|area| area.0 == level).collect();
             let count = if around.len() <= SMALL_LEVEL { SMALL_LEVEL } else { AREAS_AROUND };
             for centre in [state.launch, state.place].map(|place| lab.atlas.body.square(place, AREA)) {
@@ -112,4 +96,28 @@ impl Explorer {
         });
         goal.into_iter().chain(items).collect()
     }
+}
+
+/// The soonest of the states that are about nearest to the target, or with no target furthest from the start.
+pub fn nearest_approach<'a>(
+    moments: impl Iterator<Item = &'a Moment>,
+    level: usize,
+    target: Option<Point>,
+    atlas: &Atlas,
+) -> Option<&'a Moment> {
+    let (body, known) = (&atlas.body, &atlas.levels[level]);
+    let distance = |state: &State| {
+        let Some(target) = target else { return -body.distance(state.launch, known.start) };
+        let middle = body.middle(state.place);
+        // A fall past the foot of a cliff is no approach to its top.
+        let fallen = (state.launch.y - state.place.y).max(0.0);
+        ((middle.x - target.x).hypot(middle.y - target.y) + fallen) / body.unit
+    };
+    let inside =
+        moments.filter(|moment| moment.state.level == level && !known.is_outside(moment.state.place, body));
+    let measured: Vec<(f64, &Moment)> = inside.map(|moment| (distance(&moment.state), moment)).collect();
+    let least = measured.iter().map(|&(distance, _)| distance).min_by(f64::total_cmp)?;
+    let near =
+        measured.into_iter().filter(|&(distance, _)| distance < least + ABOUT).map(|(_, moment)| moment);
+    near.min_by_key(|moment| (moment.state.has_died, moment.state.tick))
 }

@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::archive::Grain;
 use self::archive::{Archive, Cell};
+pub use self::frontier::nearest_approach;
 use self::moves::Task;
 use self::queue::Front;
 use crate::atlas::Atlas;

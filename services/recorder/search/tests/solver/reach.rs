@@ -125,7 +125,7 @@ async fn an_endless_game_is_played_far_and_has_nothing_unreachable() {
     let rows = ["              ", "              ", " @ o          ", "########  ####"];
     let search = solve(&platformer(&rows, json!({ "endless": true }))).await;
     assert_eq!(search.goal, Reach::NotSearched);
-    assert!(search.route.last().unwrap().x > 80.0);
+    assert!(search.is_endless && search.route.last().unwrap().x > 200.0);
     // Its left edge is open.
     assert_eq!(kinds(&search), [FindingKind::OutOfBounds]);
 }
