@@ -23,6 +23,7 @@ lint: setup-dev
 	shellcheck deploy/setup.sh .ci/run
 
 bench: setup-dev build
+	cargo build --release --locked -p playproof --example measure
 	node services/cli/bench/run.mjs
 
 setup:

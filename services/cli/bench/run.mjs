@@ -31,7 +31,8 @@ const newFolder = () => mkdtempSync(join(scratch, "work-"));
  * @param {{ exitCodes?: number[], onStart?: (pid: number) => void }} options
  */
 async function execute([program, ...args], { exitCodes = [0], onStart } = {}) {
-  console.error(`running ${basename(program)} ${args.join(" ").replaceAll(root, "").replaceAll(`${scratch}/`, "")}`);
+  const [shown] = args.join(" ").replaceAll(root, "").replaceAll(`${scratch}/`, "").split("\n");
+  console.error(`running ${basename(program)} ${shown}`);
   const began = performance.now();
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
   onStart?.(Number(child.pid));
@@ -82,7 +83,7 @@ async function kitGame(/** @type {string} */ doc) {
 
 const exampleGame = () => kitGame(readFileSync(EXAMPLE, "utf8"));
 
-/** The example game with another length, and as many items to the tile. */
+/** A level with one item for each 20 tiles. */
 function level(/** @type {number} */ tiles) {
   return kitGame(`A platformer. The level is ${tiles} tiles long. Collect ${tiles / 20} gems and reach the flag.`);
 }

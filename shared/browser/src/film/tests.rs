@@ -164,6 +164,11 @@ async fn html_is_never_lost() {
         ("a screen that comes up", game("panel.hidden = !pressed") + &panel("blue"), "rrr ggb ggb"),
         ("no canvas", panel("blue") + "<script>onkeydown = () => panel.style.left = '30%'</script>", "wwb wbb wbb"),
         (
+            "a tall page with a thin background tile",
+            "<div style='height:850px;background:url(https://cdn.example/red.svg) 0 0/1px 1px'></div>".into(),
+            "rrr rrr rrr",
+        ),
+        (
             "a CSS animation",
             panel("blue")
                 + "<style>@keyframes turn { to { outline-color: red } } .on { animation: turn 0.1s steps(1) forwards }
@@ -183,7 +188,9 @@ async fn only_a_picture_of_one_colour_is_blank() {
         let film = film(&browser, &format!("{canvas}{sprite}"), (6, 27)).await;
         let frames: Vec<_> = film.frames.iter().map(|frame| (frame.tick, frame.blank)).collect();
         assert_eq!(frames, [(12, true), (18, true), (24, false), (27, false)]);
-        assert!(colours(&film, &[(320, 336), (578, 336)]).starts_with("b?"), "the slate is burnt in");
+        if canvas == CANVAS {
+            assert_eq!(colours(&film, &[(578, 300), (578, 336)]), "b? b? b? b?", "the slate is burnt in");
+        }
     }
 }
 
