@@ -33,7 +33,7 @@ impl Amount {
 }
 
 const PREFIXES: &[(&str, Bound)] = &[
-    ("exactly|precisely", Bound::Exactly),
+    ("exactly|precisely|only|just", Bound::Exactly),
     ("about|around|roughly|approximately|approx|circa|nearly|almost|close to|some|~", Bound::About),
     (
         "at least|no less than|no fewer than|not less than|never less than|minimum of|minimum|min|≥",
@@ -259,18 +259,27 @@ fn number_in_words(cursor: &mut Cursor) -> Option<f64> {
         }
         None => among(ONES, cursor),
     };
-    let small = below_hundred(cursor);
+    let below_thousand =
+        |cursor: &mut Cursor| multiple(cursor, &[("dozen", 12.0), ("hundred", 100.0)], below_hundred);
+    multiple(cursor, &[("thousand", 1000.0)], below_thousand)
+}
+
+/// "Two hundred and five", "a hundred" or only "five", where `smaller` reads the two and the five.
+fn multiple(
+    cursor: &mut Cursor,
+    sizes: &[(&str, f64)],
+    smaller: impl Fn(&mut Cursor) -> Option<f64>,
+) -> Option<f64> {
+    let small = cursor.attempt(&smaller);
     if small.is_none() {
         cursor.eat("a");
     }
-    let Some(times) = cursor.choose(&[("dozen", 12.0), ("hundred", 100.0), ("thousand", 1000.0)]) else {
-        return small;
-    };
+    let Some(size) = cursor.choose(sizes) else { return small };
     let rest = |cursor: &mut Cursor| {
         cursor.eat("and");
-        if times > 100.0 { number_in_words(cursor) } else { below_hundred(cursor).filter(|_| times == 100.0) }
+        smaller(cursor).filter(|_| size >= 100.0)
     };
-    Some(small.unwrap_or(1.0) * times + cursor.attempt(rest).unwrap_or(0.0))
+    Some(small.unwrap_or(1.0) * size + cursor.attempt(rest).unwrap_or(0.0))
 }
 
 /// The length of the numeral that begins `text`. `glued` says that a letter or digit comes before it.

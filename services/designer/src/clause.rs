@@ -1,14 +1,16 @@
 //! What a parsed clause asks for.
 
+use std::collections::BTreeSet;
+
 use crate::amount::{Amount, Bound};
 use crate::keys;
 use crate::metrics::{self, Sort};
 use crate::pattern::Match;
+use crate::sentence::Sentence;
 use crate::statement::{Ask, Look, Said, Scope, Want};
-use crate::tokens::Token;
-use crate::vocabulary::{Entry, Role, Vocabulary};
+use crate::vocabulary::{Entry, Role};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Clause<'a> {
     pub mentions: Vec<Mention<'a>>,
     pub steps: Vec<Step<'a>>,
@@ -25,21 +27,21 @@ pub struct Step<'a> {
     pub negated: bool,
     pub scope: Scope,
     /// The kinds that a deadly verb is about.
-    pub victims: Vec<&'a str>,
+    pub killers: Vec<&'a str>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Mention<'a> {
     pub step: Step<'a>,
     pub kind: &'a str,
-    pub count: Option<Amount>,
+    pub count: Option<Count>,
     pub part: Option<u32>,
 }
 
-pub struct Sentence<'a> {
-    pub vocabulary: &'a Vocabulary,
-    pub text: &'a str,
-    pub tokens: &'a [Token],
+#[derive(Debug, Clone, Copy)]
+pub struct Count {
+    pub amount: Amount,
+    pub tentative: bool,
 }
 
 impl<'a> Clause<'a> {
@@ -53,6 +55,10 @@ impl<'a> Clause<'a> {
         (last.count, last.step.negated) = (count, negated);
     }
 
+    pub fn phrases(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.steps.iter().chain(self.mentions.iter().map(|mention| &mention.step))
+    }
+
     pub fn negate_last(&mut self) -> bool {
         let steps = self.steps.iter_mut().chain(self.mentions.iter_mut().map(|mention| &mut mention.step));
         steps
@@ -63,9 +69,25 @@ impl<'a> Clause<'a> {
     }
 
     pub fn said(&self, sentence: &Sentence) -> Vec<Said> {
-        let mentions = self.mentions.iter().flat_map(|mention| mention.said(sentence));
+        // Among unknown words a bare noun may well mean something else, as in "ring the bell".
+        let is_sure = |mention: &&Mention| {
+            let is_loose = mention.step.look(sentence).is_some_and(|look| look.stands_for.is_some())
+                || !mention.step.entry.asks.is_empty();
+            self.unexplained.is_empty() || mention.count.is_some() || mention.step.entry.genre || !is_loose
+        };
+        let mentions = self.mentions.iter().filter(is_sure).flat_map(|mention| mention.said(sentence));
         let mut said: Vec<_> =
             mentions.chain(self.steps.iter().flat_map(|step| step.said(sentence))).collect();
+        // "A snowy forest" is one place, and the mountains of a background are not the theme.
+        let is_decor = said.iter().any(|said| matches!(said, Said::Given(_)));
+        let mut keys = BTreeSet::new();
+        for said in &mut said {
+            if let Said::Look(look) = said
+                && sentence.vocabulary.is_scenery(&look.key)
+            {
+                look.hint = !keys.insert(look.key.clone()) || is_decor;
+            }
+        }
         if !self.unexplained.is_empty() {
             // The unknown words may narrow the rest: "no spikes near the start", "3 coins in the attic".
             said.retain(|said| {
@@ -97,12 +119,9 @@ impl Mention<'_> {
         };
         let ask = match self.count {
             Some(_) if negated => return vec![self.step.unread(sentence)],
-            Some(count) => {
-                // "Touching one enemy kills" does not count the enemies.
-                let tentative =
-                    sentence.tokens[..found.start].last().is_some_and(|token| token.is(&["one", "a"]));
+            Some(Count { amount, tentative }) => {
                 let scope = if *metric == rules.parts { Scope::Whole } else { scope };
-                Ask { scope, variety: look, tentative, ..Ask::new(metric, Want::Amount(count)) }
+                Ask { scope, variety: look, tentative, ..Ask::new(metric, Want::Amount(amount)) }
             }
             None if *metric == rules.parts => {
                 let plural =
@@ -122,13 +141,13 @@ impl Mention<'_> {
 
 impl Step<'_> {
     fn said(&self, sentence: &Sentence) -> Vec<Said> {
-        let (entry, words) = (self.entry, self.words(sentence));
+        let (entry, words) = (self.entry, sentence.words(self.found));
         let captured = self.found.captured(sentence.tokens);
         let amount = captured.iter().rev().find_map(|token| token.amount);
         let (wanted, unwanted) =
             if self.negated { (Want::None, Want::Some) } else { (Want::Some, Want::None) };
         let ask = |metric: &String, want| Said::Ask(Ask { scope: self.scope, ..Ask::new(metric, want) });
-        let deaths = self.victims.iter().filter_map(|kind| sentence.vocabulary.kinds[*kind].deaths.as_ref());
+        let deaths = self.killers.iter().filter_map(|kind| sentence.vocabulary.kinds[*kind].deaths.as_ref());
         let mut said: Vec<_> = deaths.filter(|_| entry.deadly).map(|metric| ask(metric, wanted)).collect();
         // Only the first is denied: "cannot stomp" leaves the player able to jump.
         said.extend(
@@ -146,8 +165,8 @@ impl Step<'_> {
                     return vec![self.unread(sentence)];
                 }
                 _ if without => Some(Said::Given(format!("no {words}"))),
-                Some(given) if said.is_empty() => {
-                    Some(Said::Lacks { id: format!("no {words}"), reason: format!("a game without {given}") })
+                Some(_) if said.is_empty() => {
+                    Some(Said::Lacks(format!("a game without {}", words.to_lowercase())))
                 }
                 _ => said.is_empty().then(|| self.unread(sentence)),
             });
@@ -164,7 +183,13 @@ impl Step<'_> {
         }
         said.extend(self.look(sentence).map(Said::Look));
         said.extend(entry.given.clone().map(Said::Given));
-        said.extend(entry.lacks.clone().map(|reason| Said::Lacks { id: reason.clone(), reason }));
+        said.extend(entry.lacks.clone().map(Said::Lacks));
+        said.extend(
+            entry
+                .checked_by
+                .as_ref()
+                .map(|check| Said::Skipped(format!("covered by the stock check {check}"))),
+        );
         said.extend(entry.genre.then_some(Said::Genre));
         said.extend(match entry.role {
             Role::Engine => Some(Said::Engine(words.to_owned())),
@@ -178,19 +203,16 @@ impl Step<'_> {
 
     fn look(&self, sentence: &Sentence) -> Option<Look> {
         let (key, value) = self.entry.look.clone()?;
-        let named = sentence.tokens[self.found.start..self.found.end]
-            .iter()
-            .any(|token| token.forms.contains(&value));
-        let stands_for = (!named && self.entry.thing.is_some()).then(|| self.words(sentence).to_lowercase());
+        let named =
+            sentence.tokens[self.found.start..self.found.end].iter().any(|token| token.has_form(&value));
+        let new_word = self.found.captured(sentence.tokens).into_iter().find(|token| token.is_new());
+        let own_words =
+            (!named && self.entry.thing.is_some()).then(|| sentence.words(self.found).to_lowercase());
+        let stands_for = new_word.map(|token| token.word.clone()).or(own_words);
         Some(Look { key, value, stands_for, hint: false })
     }
 
-    fn words<'s>(&self, sentence: &Sentence<'s>) -> &'s str {
-        &sentence.text
-            [sentence.tokens[self.found.start].span.start..sentence.tokens[self.found.end - 1].span.end]
-    }
-
     fn unread(&self, sentence: &Sentence) -> Said {
-        Said::Unread(format!("could not tell what is denied of \"{}\"", self.words(sentence)))
+        Said::Unread(format!("could not tell what is denied of \"{}\"", sentence.words(self.found)))
     }
 }

@@ -82,7 +82,10 @@ impl FrontMatter {
         for field in &self.fields {
             let origin = Origin { line: field.line, text: format!("{}: {}", field.key, field.value) };
             statements.extend(
-                field.read(vocabulary)?.into_iter().map(|said| Statement { origin: origin.clone(), said }),
+                field
+                    .read(vocabulary)?
+                    .into_iter()
+                    .map(|said| Statement { origin: origin.clone().into(), said }),
             );
         }
         Ok(statements)

@@ -1,9 +1,10 @@
-//! Turns a design doc into a spec, with no model. What it cannot read or build, it says by line.
+//! Turns a design doc into a spec, with a `model` or without. What it cannot read or build, it says by line.
 //!
-//! A doc goes through `markdown` (passages), `tokens`, `sentence` (phrases of the `vocabulary`), `clause`
+//! Without one, a doc goes through `markdown` (passages), `tokens`, `parser` (phrases of the `vocabulary`), `clause`
 //! (statements), `targets` (one range for each metric) and `spec`.
 
 mod amount;
+mod aside;
 mod clause;
 mod consistency;
 mod front_matter;
@@ -11,9 +12,17 @@ mod keys;
 mod language;
 mod markdown;
 mod metrics;
+#[cfg(test)] //GATE
+mod model;
+mod negation;
+mod notes;
+mod parser;
 mod pattern;
 mod prose;
+mod reading;
+mod referents;
 mod scale;
+mod search;
 mod sentence;
 mod spec;
 mod statement;
@@ -23,8 +32,9 @@ mod tokens;
 mod units;
 mod vocabulary;
 
-use playproof_proto::{Demand, DesignTask, Output, Problem, Reply, Spec};
-use playproof_store::Blobs;
+use playproof_model::{Conversation, conclude};
+use playproof_proto::{Demand, DesignTask, Direction, ModelRole, Output, Problem, Reply, Spec};
+use playproof_store::{Blobs, StoreError};
 
 use crate::spec::Choices;
 use crate::statement::{Origin, Said, Statement};
@@ -33,21 +43,45 @@ use crate::vocabulary::Vocabulary;
 const MAX_DOC_BYTES: usize = 256 * 1024;
 const MAX_REQUIREMENTS: usize = 500;
 const ELSEWHERE: &str = "build the game elsewhere and judge it with `playproof test GAME --doc DOC`";
+const BY_MODEL: &str = "have a model read it with --model, or your own coding agent with `--model inbox`, which needs no key";
 
-pub async fn design(task: &DesignTask, blobs: &Blobs) -> anyhow::Result<Reply> {
-    let (doc, task) = (String::from_utf8(blobs.get_file(&task.doc).await?.into())?, task.clone());
-    Ok(
-        match tokio::task::spawn_blocking(move || read(&doc, task.template.as_deref(), task.game_supplied))
-            .await?
-        {
-            Ok(spec) => Reply::Done(Output::Spec { spec: blobs.put(&spec).await?, title: spec.title }),
-            Err(problem) => Reply::Refused(problem),
-        },
-    )
+pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> anyhow::Result<Reply> {
+    let doc = String::from_utf8(conversation.blobs.get_file(&task.doc).await?.into())?;
+    if let Err(problem) = check_size(&doc) {
+        return Ok(Reply::Refused(problem));
+    }
+    let (text, notes, DesignTask { template, game_supplied, .. }) =
+        (doc.clone(), conversation.direction().notes.clone(), task.clone());
+    let read = move || read_with_notes(&text, &notes, template.as_deref(), game_supplied);
+    let reading = tokio::task::spawn_blocking(read).await?;
+    #[cfg(test)] //GATE
+    if conversation.has(ModelRole::Designer) {
+        return conclude(model::design(task, &doc, reading.ok(), conversation).await);
+    }
+    Ok(match reading {
+        Ok(spec) => frozen(spec, conversation.blobs).await?,
+        Err(problem) => Reply::Refused(problem),
+    })
+}
+
+/// What `design` would refuse without calling a model.
+pub fn check(doc: &str, template: Option<&str>, game_supplied: bool, direction: &Direction) -> Result<(), Problem> {
+    match direction.cast.contains_key(&ModelRole::Designer) {
+        true => check_size(doc).and_then(|()| candidates(template).map(drop)),
+        false => read_with_notes(doc, &direction.notes, template, game_supplied).map(drop),
+    }
 }
 
 /// `template` is the user's own choice. With `game_supplied` nothing is to be built, so no kit limits the doc.
 pub fn read(doc: &str, template: Option<&str>, game_supplied: bool) -> Result<Spec, Problem> {
+    read_with_notes(doc, &[], template, game_supplied)
+}
+
+async fn frozen(spec: Spec, blobs: &Blobs) -> Result<Reply, StoreError> {
+    Ok(Reply::Done(Output::Spec { spec: blobs.put(&spec).await?, title: spec.title }))
+}
+
+fn check_size(doc: &str) -> Result<(), Problem> {
     if doc.len() > MAX_DOC_BYTES {
         let cause = format!(
             "the doc is {} KiB, and the limit is {} KiB",
@@ -62,7 +96,13 @@ pub fn read(doc: &str, template: Option<&str>, game_supplied: bool) -> Result<Sp
             "describe the game, as in \"A platformer with 8 coins and a double jump.\"",
         ));
     }
-    let (front_matter, body) = front_matter::split(&doc.replace("\r\n", "\n").replace('\r', "\n"))?;
+    Ok(())
+}
+
+fn read_with_notes(doc: &str, notes: &[String], template: Option<&str>, game_supplied: bool) -> Result<Spec, Problem> {
+    check_size(doc)?;
+    let doc = notes::appended(doc, &[]);
+    let (front_matter, body) = front_matter::split(&doc)?;
     let template = template.or(front_matter.get("template"));
     let readings =
         candidates(template)?.into_iter().map(|vocabulary| (vocabulary, prose::read(&body, vocabulary)));
@@ -74,8 +114,9 @@ pub fn read(doc: &str, template: Option<&str>, game_supplied: bool) -> Result<Sp
     let mut statements = front_matter.statements(vocabulary)?;
     let is_exact = statements.iter().any(|statement| matches!(statement.said, Said::Ask(_)));
     statements.append(&mut prose.statements);
+    notes::read(notes, doc.lines().count(), vocabulary, &mut statements);
     if !game_supplied && !is_exact && language::is_foreign(&body) {
-        let hint = "translate it, or state the design in YAML front matter with `prose: skip` (see docs/design-docs.md)";
+        let hint = format!("translate it, or state the design in YAML front matter with `prose: skip` (see docs/design-docs.md); or {BY_MODEL}");
         return Err(Problem::new(
             "the doc is not in English, the only language that the builtin reader knows",
             hint,
@@ -101,6 +142,7 @@ pub fn read(doc: &str, template: Option<&str>, game_supplied: bool) -> Result<Sp
     }
     spec.title = front_matter.get("title").map(str::to_owned).or(prose.title).unwrap_or("Untitled".into());
     spec.template = (template.is_some() || !game_supplied).then(|| vocabulary.template.name().to_owned());
+    spec.doc = notes::appended(&doc, notes);
     Ok(spec)
 }
 
@@ -136,7 +178,10 @@ fn skipped_lines(body: &str) -> Vec<Statement> {
     let said = Said::Skipped("the front matter says `prose: skip`".into());
     let lines = (1..).zip(body.lines()).filter(|(_, text)| !text.trim().is_empty());
     lines
-        .map(|(line, text)| Statement { origin: Origin { line, text: text.to_owned() }, said: said.clone() })
+        .map(|(line, text)| Statement {
+            origin: Origin { line, text: text.to_owned() }.into(),
+            said: said.clone(),
+        })
         .collect()
 }
 
@@ -148,7 +193,7 @@ fn refuse_other_genre(statements: &[Statement]) -> Result<(), Problem> {
         Some((line, genre)) if !names_genre(statements) => Err(Problem::new(
             format!("line {line} asks for a {genre} game, and no template builds one"),
             format!(
-                "{ELSEWHERE}; or pass --template ({}) to build what part of it a template can",
+                "{BY_MODEL}; or {ELSEWHERE}; or pass --template ({}) to build what part of it a template can",
                 template_names()
             ),
         )),
@@ -176,7 +221,7 @@ fn refuse_nothing_to_build(spec: &Spec, template_is_certain: bool, names_genre: 
             template_names()
         ),
         format!(
-            "name the genre and the rules in plain English or front matter (see docs/design-docs.md); or {ELSEWHERE}"
+            "name the genre and the rules in plain English or front matter (see docs/design-docs.md); or {BY_MODEL}; or {ELSEWHERE}"
         ),
     ))
 }

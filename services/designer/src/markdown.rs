@@ -8,7 +8,7 @@ use crate::table;
 /// A passage belongs to the nearest one before it of a lower rank. Real headings rank 1 to 6.
 pub const INFORMAL_HEADING: usize = 7;
 const PARAGRAPH: usize = 8;
-pub const UNDER_LABEL: usize = 9;
+const UNDER_LABEL: usize = 9;
 /// A line this long was broken by the margin, not by its writer.
 const WRAPPED: usize = 60;
 const LONGEST_LABEL: usize = 5;
@@ -20,6 +20,10 @@ pub struct Passage {
 }
 
 impl Passage {
+    pub fn text(&self) -> String {
+        self.sentences.iter().map(|sentence| sentence.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     /// A list item or a table cell.
     pub fn is_listed(&self) -> bool {
         self.rank > UNDER_LABEL
@@ -126,7 +130,7 @@ impl Cutter {
         let lines = std::mem::take(&mut self.lines);
         let is_prose = lines.last().is_some_and(|line| line.origin.text.trim_end().ends_with('.'));
         let mut lines = lines.into_iter().peekable();
-        let mut under_label = self.after_label;
+        let (mut under_label, mut under_item_label) = (self.after_label, false);
         while let Some(first) = lines.next() {
             let text = first.origin.text.trim();
             let short = text.split_whitespace().count() <= LONGEST_LABEL;
@@ -136,8 +140,10 @@ impl Cutter {
                 0 if is_heading => INFORMAL_HEADING,
                 0 if under_label && !is_label => UNDER_LABEL,
                 0 => PARAGRAPH,
-                depth => UNDER_LABEL + depth,
+                depth => UNDER_LABEL + depth + usize::from(under_item_label),
             };
+            // In plain text, "3. STORY" and the lines under it parse as one list item.
+            under_item_label |= is_label || (short && (first.all_bold || !text.contains(char::is_lowercase)));
             let mut joined = vec![first.origin];
             while let Some(next) = lines.next_if(|next| {
                 !is_heading && continues(&joined[joined.len() - 1].text, &next.origin.text, is_prose)
@@ -190,7 +196,9 @@ fn sentences(lines: &[Origin]) -> Vec<Origin> {
             let is_numbering = !open && word.chars().all(|c| c.is_ascii_digit() || c == '.');
             open = is_abbreviation
                 || is_numbering
-                || !word.trim_end_matches(['"', '”', ')']).ends_with(['.', '!', '?', ';']);
+                || !word
+                    .trim_end_matches(if goes_on { &[][..] } else { &['"', '”', ')'] })
+                    .ends_with(['.', '!', '?', ';']);
         }
     }
     sentences

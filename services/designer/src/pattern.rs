@@ -2,7 +2,7 @@
 //!
 //! `a | b` is a choice, `( )` a group, `?` makes the thing before it optional and `<name>` includes a term.
 //! A word also matches its inflections, unless it ends in `!`. `#length` and its like match and capture a token
-//! of that sort. `^` and `$` hold at the start of a sentence and the end of a clause.
+//! of that sort. `^` holds at the start of a sentence, `$` at the end of a clause and `.` at the end of a sentence.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter::Peekable;
@@ -17,6 +17,8 @@ pub type Terms = BTreeMap<String, String>;
 #[derive(Debug)]
 pub struct Patterns {
     states: Vec<State>,
+    /// Where each word leads from the start.
+    first: HashMap<String, Vec<usize>>,
     words: HashSet<String>,
 }
 
@@ -48,14 +50,19 @@ impl Match {
 type Thread = (usize, u32);
 
 impl Patterns {
-    pub fn new() -> Self {
-        Self { states: vec![State::default()], words: HashSet::new() }
-    }
-
-    pub fn add(&mut self, id: usize, pattern: &str, terms: &Terms) -> Result<(), String> {
-        let end = self.compile(pattern, 0, terms).map_err(|error| format!("{error} in `{pattern}`"))?;
-        self.states[end].accepts = Some(id);
-        Ok(())
+    /// A match's id is its pattern's position. An empty pattern matches nothing.
+    pub fn new(patterns: &[&String], terms: &Terms) -> Result<Self, String> {
+        let mut all = Self { states: vec![State::default()], first: HashMap::new(), words: HashSet::new() };
+        for (id, pattern) in patterns.iter().enumerate().filter(|(_, pattern)| !pattern.is_empty()) {
+            let end = all.compile(pattern, 0, terms).map_err(|error| format!("{error} in `{pattern}`"))?;
+            all.states[end].accepts = Some(id);
+        }
+        for (state, _) in all.closure(vec![(0, 0)], &[]) {
+            for (word, to) in &all.states[state].by_word {
+                all.first.entry(word.clone()).or_default().push(*to);
+            }
+        }
+        Ok(all)
     }
 
     pub fn knows(&self, token: &Token) -> bool {
@@ -65,17 +72,26 @@ impl Patterns {
     /// Every match that begins at `start`: the longest first, then by id.
     pub fn matches(&self, tokens: &[Token], start: usize) -> Vec<Match> {
         let mut found = Vec::new();
-        let mut threads = self.closure(vec![(0, 0)], tokens, start);
+        let first = |word: &str| self.first.get(word).into_iter().flatten();
+        let mut threads =
+            self.closure(first("^").filter(|_| start == 0).map(|state| (*state, 0)).collect(), &[]);
         for (offset, token) in tokens[start..].iter().take(LONGEST_MATCH).enumerate() {
             let end = start + offset + 1;
             let mut moved = Vec::new();
-            for (state, captures) in &threads {
-                for form in &token.forms {
-                    let captures = captures | u32::from(form.starts_with('#')) << offset;
-                    moved.extend(self.states[*state].by_word.get(form).map(|to| (*to, captures)));
-                }
+            for form in &token.forms {
+                let capture = u32::from(form.starts_with('#')) << offset;
+                moved.extend(first(form).filter(|_| offset == 0).map(|to| (*to, capture)));
+                let step = |(state, captures): &Thread| {
+                    Some((*self.states[*state].by_word.get(form)?, captures | capture))
+                };
+                moved.extend(threads.iter().filter_map(step));
             }
-            let mut moved = self.closure(moved, tokens, end);
+            let anchors: &[&str] = match tokens.get(end) {
+                None => &["$", "."],
+                Some(next) if next.ends_clause() => &["$"],
+                Some(_) => &[],
+            };
+            let mut moved = self.closure(moved, anchors);
             found.extend(moved.iter().filter_map(|&(state, captures)| {
                 Some(Match { id: self.states[state].accepts?, start, end, captures })
             }));
@@ -98,20 +114,17 @@ impl Patterns {
         (0..tokens.len()).find_map(|start| self.matches(tokens, start).first().copied())
     }
 
-    fn closure(&self, mut threads: Vec<Thread>, tokens: &[Token], at: usize) -> Vec<Thread> {
-        let anchors = [("^", at == 0), ("$", tokens.get(at).is_none_or(Token::ends_clause))];
+    /// Adds the states that can be reached without a token, given the anchors that hold here.
+    fn closure(&self, mut threads: Vec<Thread>, anchors: &[&str]) -> Vec<Thread> {
         let mut next = 0;
         while let Some(&(state, captures)) = threads.get(next) {
             let state = &self.states[state];
-            let anchored =
-                anchors.iter().filter(|(_, holds)| *holds).filter_map(|(word, _)| state.by_word.get(*word));
-            for to in state.also.iter().chain(anchored) {
-                if !threads.contains(&(*to, captures)) {
-                    threads.push((*to, captures));
-                }
-            }
+            let anchored = anchors.iter().filter_map(|anchor| state.by_word.get(*anchor));
+            threads.extend(state.also.iter().chain(anchored).map(|to| (*to, captures)));
             next += 1;
         }
+        threads.sort_unstable();
+        threads.dedup();
         threads
     }
 

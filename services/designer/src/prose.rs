@@ -1,16 +1,19 @@
 //! Walks a doc's passages, giving each sentence the context of the headings and labels above it.
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use crate::clause::Sentence;
+use crate::aside;
 use crate::markdown::{self, INFORMAL_HEADING, Passage};
-use crate::sentence::{self, Context, Parse};
-use crate::statement::{Ask, Origin, Said, Statement, Want};
-use crate::tokens::{self, Token};
+use crate::parser::Context;
+use crate::reading::{Reader, Reading};
+use crate::referents::Kinds;
+use crate::statement::{Ask, Origin, Said, Scope, Statement, Want};
+use crate::tokens::Token;
 use crate::vocabulary::{Aside, Vocabulary};
 
+/// In tokens. Anything longer is a sentence, however it is set.
 const LONGEST_HEADING: usize = 6;
-const WORDS_QUOTED: usize = 8;
+const LONGEST_NAME: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Prose {
@@ -25,325 +28,261 @@ struct Frame<'a> {
     label: String,
     /// "The player cannot:" is part of every item under it.
     is_prefix: bool,
+    /// The label names something of the game, so a number under it is about that.
+    names_thing: bool,
     aside: Option<&'a Aside>,
     context: Context<'a>,
 }
 
 struct Walker<'a> {
     vocabulary: &'a Vocabulary,
+    reader: Reader<'a>,
     prose: Prose,
-    /// What the doc calls the player's character.
-    names: BTreeSet<String>,
-    recent: Vec<&'a str>,
-}
-
-struct Reading<'a> {
-    said: Vec<Said>,
-    complete: bool,
-    parse: Parse<'a>,
+    recent: Kinds<'a>,
 }
 
 pub fn read(doc: &str, vocabulary: &Vocabulary) -> Prose {
     let mut walker =
-        Walker { vocabulary, prose: Prose::default(), names: BTreeSet::new(), recent: Vec::new() };
-    let outline = markdown::outline(doc, &|text| walker.is_topic(&walker.tokenize(text)));
+        Walker { vocabulary, reader: Reader::new(vocabulary), prose: Prose::default(), recent: Vec::new() };
+    let outline = markdown::outline(doc, &|text| walker.reader.is_topic(text));
     for (origin, reason) in outline.left_out {
         walker.say(&origin, [Said::Skipped(reason.into())]);
     }
+    let mut passages = outline.passages;
+    for passage in &mut passages {
+        passage.rank = walker.rank(passage);
+    }
+    let has_title = passages.len() > 1 && walker.title(&passages[0]);
     let mut frames = vec![Frame::default()];
-    for (at, passage) in outline.passages.iter().enumerate() {
-        let next = outline.passages.get(at + 1);
-        let rank = walker.rank(passage, at == 0);
-        frames.retain(|frame| frame.rank < rank);
+    for (at, passage) in passages.iter().enumerate().skip(usize::from(has_title)) {
+        frames.retain(|frame| frame.rank < passage.rank);
         let parent = &frames[frames.len() - 1];
-        let body = next.filter(|next| walker.rank(next, false) > rank);
-        let frame = match &passage.sentences[..] {
-            [title] if at == 0 && rank <= INFORMAL_HEADING && next.is_some() && walker.title(title) => {
-                Frame::default()
+        let body = passages.get(at + 1).filter(|next| next.rank > passage.rank);
+        let frame = match (&passage.sentences[..], body) {
+            ([label], Some(body))
+                if passage.rank <= INFORMAL_HEADING || !label.text.ends_with(['.', '!']) =>
+            {
+                walker.heading(passage, parent, &body.sentences[0])
             }
-            [heading] if body.is_some() && (rank <= INFORMAL_HEADING || heading.text.ends_with(':')) => {
-                walker.heading(
-                    heading,
-                    parent,
-                    &body.into_iter().flat_map(|body| &body.sentences).collect::<Vec<_>>(),
-                )
-            }
-            sentences => walker.passage(sentences, parent, rank),
+            _ => walker.passage(passage, parent),
         };
-        frames.push(Frame { rank, ..frame });
+        frames.push(Frame { rank: passage.rank, ..frame });
     }
     walker.prose
 }
 
 impl<'a> Walker<'a> {
-    /// Plain text has headings too: a first short line, or one such as "MECHANICS".
-    fn rank(&self, passage: &Passage, is_first: bool) -> usize {
-        let [line] = &passage.sentences[..] else { return passage.rank };
-        let tokens = self.tokenize(&line.text);
-        let is_bare = tokens.len() <= LONGEST_HEADING
-            && tokens.iter().all(Token::is_word)
-            && !line.text.ends_with(['.', '!', ';']);
-        let is_title = || {
-            is_first && tokens.iter().any(|token| !self.vocabulary.is_filler(token)) && tokens[0].capitalised
+    /// Plain text has headings too, such as "MECHANICS" alone on a line.
+    fn rank(&self, passage: &Passage) -> usize {
+        let names_section = |line: &Origin| {
+            let text = without_numbering(&line.text);
+            text.ends_with(char::is_alphabetic)
+                && !text.contains(':')
+                && (self.reader.is_topic(text) || self.aside_named(text).is_some())
         };
-        let is_heading = is_bare
-            && !passage.is_listed()
-            && (self.is_topic(&tokens) || self.aside_named(&tokens).is_some() || is_title());
-        if is_heading { passage.rank.min(INFORMAL_HEADING) } else { passage.rank }
+        match &passage.sentences[..] {
+            [line] if !passage.is_listed() && names_section(line) => passage.rank.min(INFORMAL_HEADING),
+            _ => passage.rank,
+        }
     }
 
-    /// A name asks for nothing, but hints at looks and genre. A subtitle is read like any sentence.
-    fn title(&mut self, origin: &Origin) -> bool {
-        let tokens = self.tokenize(&origin.text);
-        if self.aside_named(&tokens).is_some() || (self.is_topic(&tokens) && tokens.len() == 1) {
-            return false;
-        }
+    /// A name asks for nothing, though it hints at looks. A subtitle is read like any sentence.
+    fn title(&mut self, passage: &Passage) -> bool {
+        let origin = Origin { line: passage.sentences[0].line, text: passage.text() };
         let pieces = origin
             .text
             .split([':', '—', '–', '(', ')', '|'])
             .flat_map(|piece| piece.split(" - "))
             .map(str::trim);
-        let mut pieces =
-            pieces.filter(|piece| !self.is_topic(&self.tokenize(piece))).collect::<Vec<_>>().into_iter();
-        let Some(name) = pieces.next() else { return true };
-        let reading = self.reading(name, &self.tokenize(name), &Context::default());
-        let is_sentence = tokens::tokenize(name).len() > LONGEST_HEADING;
+        let pieces: Vec<_> = pieces.filter(|piece| !self.reader.is_topic(piece)).collect();
+        let Some((name, subtitles)) = pieces.split_first() else { return false };
+        let tokens = self.reader.tokenize(name);
+        let reading = self.reader.read_tokens(name, &tokens, &Context::default());
+        let says = |wanted: fn(&Said) -> bool| reading.said.iter().any(wanted);
+        let label = origin.text.split_once([':', '-', '—']).map(|(label, _)| label.trim().to_lowercase());
+        let is_labelled = label.is_some_and(|label| {
+            ["title", "name", "game", "gdd", "doc", "document"].iter().any(|word| label.ends_with(word))
+        });
+        let is_marked = passage.rank <= INFORMAL_HEADING || is_labelled;
+        let in_title_case = tokens.iter().all(|token| token.capitalised || token.word.len() <= 3)
+            && !name.contains(char::is_numeric);
+        let is_odd = tokens.len() <= LONGEST_NAME
+            && !reading.is_complete()
+            && !says(|said| matches!(said, Said::Lacks(_)));
+        let is_bare = !passage.is_listed() && !origin.text.contains([':', '.', ',']);
+        if self.aside_named(name).is_some() || !(is_marked || (is_bare && (in_title_case || is_odd))) {
+            return false;
+        }
+        let describes =
+            tokens.len() > LONGEST_HEADING || (reading.is_complete() && says(|said| *said == Said::Genre));
         self.say(
-            origin,
-            if is_sentence {
-                reading.said
-            } else {
-                hints(reading.said, |said| matches!(said, Said::Genre | Said::OtherGenre(_)))
-            },
+            &origin,
+            if describes { reading.said } else { hints(reading.said, |said| *said == Said::Genre) },
         );
-        self.names.extend(name.split_once(['\'', '’']).map(|(owner, _)| owner.to_lowercase()));
-        self.prose.title = Some(name.to_owned());
-        for subtitle in pieces {
-            self.sentence(&Origin { line: origin.line, text: subtitle.to_owned() }, &Frame::default());
+        self.reader.learn_title(name);
+        self.prose.title = Some((*name).to_owned());
+        for subtitle in subtitles {
+            self.sentence(&Origin { line: origin.line, text: (*subtitle).to_owned() }, &Frame::default());
         }
         true
     }
 
-    fn heading(&mut self, origin: &Origin, parent: &Frame<'a>, body: &[&Origin]) -> Frame<'a> {
+    fn heading(&mut self, passage: &Passage, parent: &Frame<'a>, first_under: &Origin) -> Frame<'a> {
+        let origin = &passage.sentences[0];
         let label = without_numbering(&origin.text).trim_end_matches(':');
-        let tokens = self.tokenize(label);
-        let mut frame = Frame { label: label.to_owned(), is_prefix: false, ..parent.clone() };
-        if let Some(aside) = self.aside_named(&tokens).or_else(|| self.aside_cued(&tokens)) {
+        let tokens = self.reader.tokenize(label);
+        let short_label = if tokens.len() <= LONGEST_HEADING { label } else { "" };
+        let mut frame =
+            Frame { label: short_label.to_owned(), is_prefix: false, names_thing: false, ..parent.clone() };
+        self.recent.clear();
+        let is_marked = passage.rank <= INFORMAL_HEADING || origin.text.ends_with(':');
+        if let Some(aside) = self
+            .aside_named(label)
+            .or_else(|| self.wholly_aside(&tokens).filter(|aside| !aside.story && is_marked))
+        {
+            self.say(origin, [Said::Skipped(aside.reason.clone())]);
             return Frame { aside: Some(aside), ..frame };
         }
-        if self.is_topic(&tokens) {
+        if self.reader.is_topic(label) {
             return Frame { aside: parent.aside.filter(|aside| !aside.story), ..frame };
         }
-        let text = format!("{label}:");
-        let reading = self.reading(&text, &self.tokenize(&text), &parent.context);
-        frame.context = inherit(&parent.context, &reading.parse.context);
-        frame.is_prefix = reading.parse.ends_in_negation;
-        self.recent.clear();
-        let first = body.first().map(|first| self.tokenize(&first.text)).unwrap_or_default();
-        let is_called_off = first.first().is_some_and(|word| word.is(&["no", "none"]))
-            || (first.len() <= 3 && self.aside_cued(&first).is_some());
-        if tokens.len() > LONGEST_HEADING
-            || origin.text.ends_with('.')
-            || tokens.iter().any(|token| token.amount.is_some())
-            || parent.aside.is_some()
-        {
-            let text = if origin.text.ends_with(':') { text } else { label.to_owned() };
-            self.sentence(&Origin { line: origin.line, text }, parent);
+        let with_colon = Origin { line: origin.line, text: format!("{label}:") };
+        let reading = self.reader.read(&with_colon.text, &parent.context);
+        (frame.context, frame.is_prefix) =
+            (inherit(&parent.context, &reading.context), reading.ends_in_negation);
+        frame.names_thing = reading.is_complete();
+        if !frame.names_thing && frame.context.scope == Scope::Whole {
+            frame.context.scope = Scope::Section(origin.line);
+        }
+        if frame.is_prefix {
+            label.clone_into(&mut frame.label);
+        }
+        let under = self.reader.tokenize(&first_under.text);
+        let is_called_off = under.len() <= LONGEST_NAME
+            && (under.iter().any(|word| word.is(&["no", "none"])) || self.wholly_aside(&under).is_some());
+        let is_sentence = short_label.is_empty()
+            || label.ends_with('.')
+            || tokens.iter().any(|token| token.amount.is_some());
+        let is_set_apart =
+            passage.rank <= INFORMAL_HEADING || (!passage.is_listed() && tokens.len() <= LONGEST_NAME);
+        if is_sentence || !is_set_apart || parent.aside.is_some() {
+            self.sentence(if origin.text.ends_with(':') { &with_colon } else { origin }, parent);
         } else if !is_called_off {
-            // A heading names a subject, and the lines under it say what is wanted of it.
-            let is_complete = reading.complete;
-            let parts = &self.vocabulary.rules.parts;
-            let kept = |said: &Said| match said {
-                Said::Ask(ask) => is_complete && (ask.metric != *parts || !ask.tentative),
-                said => matches!(said, Said::Lacks { .. } | Said::Engine(_) | Said::OtherGenre(_)),
-            };
-            self.say(origin, hints(reading.said, kept).into_iter().map(tentative));
+            self.name_section(origin, reading);
         }
         frame
     }
 
-    fn passage(&mut self, sentences: &[Origin], parent: &Frame<'a>, rank: usize) -> Frame<'a> {
+    /// A heading names a subject, and the lines under it say what is wanted of it.
+    fn name_section(&mut self, origin: &Origin, reading: Reading) {
+        let is_complete = reading.is_complete();
+        let kept = |said: &Said| match said {
+            Said::Ask(ask) => is_complete && !ask.tentative,
+            said => matches!(said, Said::Lacks(_) | Said::Engine(_) | Said::OtherGenre(_)),
+        };
+        let as_heading = (!is_complete).then(|| Said::Skipped("a heading".into()));
+        self.say(origin, hints(reading.said, kept).into_iter().map(Said::tentative).chain(as_heading));
+    }
+
+    /// A label at the start, as in "Story: …" or "Slimes: …", holds for the whole passage.
+    fn passage(&mut self, passage: &Passage, parent: &Frame<'a>) -> Frame<'a> {
         let mut frame = parent.clone();
-        let label = self.tokenize(sentences[0].text.split_once([':', '—']).map_or("", |(label, _)| label));
-        frame.aside = self.aside_named(&label).or(frame.aside);
-        for (at, origin) in sentences.iter().enumerate() {
+        let label = passage.sentences[0].text.split_once([':', '—']).map(|(label, _)| label);
+        frame.aside = label
+            .and_then(|label| self.aside_named(label))
+            .filter(|_| parent.aside.is_none_or(|aside| aside.story))
+            .or(frame.aside);
+        for (at, origin) in passage.sentences.iter().enumerate() {
             let context = self.sentence(origin, &frame);
-            if at == 0 && (!label.is_empty() || (sentences.len() == 1 && rank > markdown::UNDER_LABEL)) {
+            if at == 0 && (label.is_some() || passage.is_listed()) {
                 frame.context = inherit(&parent.context, &context);
-                frame.label.clone_from(&origin.text);
             }
         }
-        // The items of a list belong to the item above them, but not to a mere paragraph.
-        let names_aside = self.aside_named(&self.tokenize(&sentences[0].text));
-        if rank > markdown::UNDER_LABEL {
-            Frame { aside: names_aside.or(frame.aside), ..frame }
-        } else {
-            parent.clone()
-        }
+        if passage.is_listed() { frame } else { parent.clone() }
     }
 
     fn sentence(&mut self, origin: &Origin, frame: &Frame<'a>) -> Context<'a> {
-        let mut tokens = self.tokenize(&origin.text);
-        let mut aside = frame.aside.or_else(|| self.aside_named(&tokens));
-        while let Some(cue) = self.vocabulary.aside_cues.find(&tokens).filter(|_| aside.is_none()) {
-            let cued = &self.vocabulary.asides[cue.id];
-            let clause = clause_around(&tokens, cue.start..cue.end);
-            if cued.story || cue.start == 0 || clause.len() == tokens.len() {
-                aside = Some(cued);
-            } else {
-                let text =
-                    origin.text[tokens[clause.start].span.start..tokens[clause.end - 1].span.end].to_owned();
+        let mut tokens = self.reader.tokenize(&origin.text);
+        let mut aside = frame.aside.or_else(|| aside::named(self.vocabulary, &tokens));
+        let cued = aside::cued(self.vocabulary, &tokens).or_else(|| aside::tail(self.vocabulary, &tokens));
+        match cued.filter(|_| aside.is_none()) {
+            Some((cued, covered)) if covered.len() == tokens.len() => aside = Some(cued),
+            Some((cued, covered)) => {
+                let words = &origin.text[tokens[covered.start].span.start..tokens[covered.end - 1].span.end];
+                let text = words.trim_start_matches([',', ' ']).to_owned();
                 self.say(&Origin { line: origin.line, text }, [Said::Skipped(cued.reason.clone())]);
-                tokens.drain(clause);
+                tokens.drain(covered);
             }
+            None => {}
         }
         if let Some(aside) = aside.filter(|aside| !aside.story) {
             self.say(origin, [Said::Skipped(aside.reason.clone())]);
             return Context::default();
         }
+        let reading = self.read_in_frame(origin, &tokens, frame);
+        if !reading.is_complete()
+            && !tokens.is_empty()
+            && origin.text.ends_with(char::is_alphabetic)
+            && self.reader.is_topic(&origin.text)
+            && !origin.text.contains(':')
+        {
+            // A numbered heading in plain text looks like a list item.
+            return Context::default();
+        }
+        let story =
+            aside.filter(|_| !reading.is_complete() && self.vocabulary.rule_cues.find(&tokens).is_none());
+        match story {
+            Some(story) => self.say(
+                origin,
+                hints(reading.said, states_number).into_iter().chain([Said::Skipped(story.reason.clone())]),
+            ),
+            None => self.say(origin, reading.said),
+        }
+        self.recent.clone_from(&reading.context.recent);
+        reading.context
+    }
+
+    /// "Height: 3 tiles" means one thing under "Jump" and another under "Level".
+    fn read_in_frame(&mut self, origin: &Origin, tokens: &[Token], frame: &Frame<'a>) -> Reading<'a> {
         let context = Context { recent: self.recent.clone(), ..frame.context.clone() };
-        let mut reading = self.reading(&origin.text, &tokens, &context);
-        if frame.is_prefix || (!reading.complete && !frame.label.is_empty() && frame.label.len() < 80) {
-            // "Height: 3 tiles" makes sense only after its heading, "Jump".
-            let text = format!("{}: {}", frame.label, origin.text);
-            let prefixed =
-                self.reading(&text, &self.tokenize(&text), &Context { subject: Vec::new(), ..context });
-            if prefixed.complete || frame.is_prefix {
-                reading = prefixed;
-            }
-        }
-        let said = match aside
-            .filter(|_| !reading.complete && self.vocabulary.rule_cues.find(&tokens).is_none())
+        let alone = self.reader.read_tokens(&origin.text, tokens, &context);
+        if frame.label.is_empty()
+            || (alone.is_complete() && alone.first_measure.is_none() && !frame.is_prefix)
         {
-            Some(story) => {
-                let has_number = |said: &Said| matches!(said, Said::Ask(Ask { want: Want::Amount(_), variety, tentative, .. }) if variety.is_some() || !tentative);
-                let mut said = hints(reading.said, |said| {
-                    has_number(said)
-                        || matches!(said, Said::Ask(Ask { want: Want::Amount(amount), .. }) if amount.unit.is_some())
-                });
-                said.push(Said::Skipped(story.reason.clone()));
-                said
-            }
-            None => reading.said,
-        };
-        self.say(origin, said);
-        self.recent.clone_from(&reading.parse.context.recent);
-        reading.parse.context
-    }
-
-    fn reading(&mut self, text: &str, tokens: &[Token], context: &Context<'a>) -> Reading<'a> {
-        let parse = sentence::parse(self.vocabulary, tokens, context);
-        let sentence = Sentence { vocabulary: self.vocabulary, text, tokens };
-        let mut said: Vec<_> = parse.clauses.iter().flat_map(|clause| clause.said(&sentence)).collect();
-        let steps = parse.clauses.iter().flat_map(|clause| {
-            clause.steps.iter().chain(clause.mentions.iter().map(|mention| &mention.step))
-        });
-        let named = steps
-            .flat_map(|step| step.found.captured(tokens))
-            .filter(|token| token.forms.iter().any(|form| form == "#name"));
-        self.names.extend(named.map(|token| token.word.clone()));
-        let quote = |positions: BTreeSet<usize>| {
-            let words: Vec<_> =
-                positions.iter().take(WORDS_QUOTED).map(|at| &text[tokens[*at].span.clone()]).collect();
-            (!words.is_empty()).then(|| {
-                format!(
-                    "\"{}\"{}",
-                    words.join("\", \""),
-                    if positions.len() > WORDS_QUOTED { " and more" } else { "" }
-                )
-            })
-        };
-        let unexplained = quote(parse.clauses.iter().flat_map(|clause| clause.unexplained.clone()).collect());
-        let taste = quote(parse.clauses.iter().flat_map(|clause| clause.taste.clone()).collect());
-        let is_drawing = tokens.is_empty() && text.contains('#') && text.len() > 3;
-        said.extend(unexplained.map(|words| Said::Unread(format!("did not understand {words} here"))));
-        said.extend(is_drawing.then(|| Said::Unread("cannot read a drawing".into())));
-        let complete = !said.iter().any(|said| matches!(said, Said::Unread(_)));
-        said.extend(
-            taste
-                .filter(|_| complete)
-                .map(|words| Said::Skipped(format!("a matter of taste, not checked: {words}"))),
-        );
-        Reading {
-            said: if complete { said } else { said.into_iter().map(tentative).collect() },
-            complete,
-            parse,
+            return alone;
+        }
+        let joined = self
+            .reader
+            .read(&format!("{}: {}", frame.label, origin.text), &Context { topic: Vec::new(), ..context });
+        let label_matters =
+            !alone.is_complete() || joined.first_measure.is_some_and(|at| at < frame.label.len());
+        let is_misplaced = frame.names_thing && alone.first_measure.is_some() && !joined.is_complete();
+        if frame.is_prefix || is_misplaced || (label_matters && joined.is_complete()) {
+            joined
+        } else {
+            alone
         }
     }
 
-    fn tokenize(&self, text: &str) -> Vec<Token> {
-        let mut tokens = tokens::tokenize(text);
-        let title = self.prose.title.as_deref().map(tokens::tokenize).unwrap_or_default();
-        let names_game = tokens.len() > title.len()
-            && title.iter().zip(&tokens).all(|(title, token)| title.word == token.word);
-        if !title.is_empty()
-            && names_game
-            && tokens[title.len()].is(&["is", "has", "takes", "should", "will"])
-        {
-            tokens.drain(1..title.len());
-            tokens[0].forms = vec!["game".into(), "game!".into()];
-        }
-        for at in 0..tokens.len() {
-            let after_article = at > 0 && tokens[at - 1].is(&["a", "an", "the"]);
-            let token = &mut tokens[at];
-            token.skippable = token.is(&[":", "(", ")"])
-                || self.vocabulary.is_filler(token)
-                || self.vocabulary.is_taste(token);
-            if token.is_word()
-                && self.names.contains(&token.word)
-                && (token.capitalised || !self.vocabulary.knows(token))
-            {
-                token.forms = vec!["player".into(), "#name".into()];
-            } else if token.is_word() && token.capitalised && !after_article && !self.vocabulary.knows(token)
-            {
-                token.forms.push("#name".into());
-            }
-        }
-        tokens
+    fn aside_named(&self, text: &str) -> Option<&'a Aside> {
+        aside::named(self.vocabulary, &self.reader.tokenize(text))
     }
 
-    fn is_topic(&self, tokens: &[Token]) -> bool {
-        tokens.iter().all(|token| self.vocabulary.is_topic(token) || self.is_glue(token))
-    }
-
-    fn is_glue(&self, token: &Token) -> bool {
-        self.vocabulary.is_filler(token) || token.is(&["and", "/", ",", ":", "(", ")"])
-    }
-
-    /// "Story" and "Story and setting" name an aside; "Story and controls" does not.
-    fn aside_named(&self, tokens: &[Token]) -> Option<&'a Aside> {
-        let (mut at, mut named) = (0, None);
-        while at < tokens.len() {
-            let found = self.vocabulary.aside_titles.matches(tokens, at).first().copied();
-            if found.is_none() && !self.is_glue(&tokens[at]) {
-                return None;
-            }
-            let aside = found.map(|found| &self.vocabulary.asides[found.id]);
-            named = aside.filter(|aside| aside.story).or(named).or(aside);
-            at = found.map_or(at + 1, |found| found.end);
-        }
-        named
-    }
-
-    fn aside_cued(&self, tokens: &[Token]) -> Option<&'a Aside> {
-        self.vocabulary.aside_cues.find(tokens).map(|cue| &self.vocabulary.asides[cue.id])
+    fn wholly_aside(&self, tokens: &[Token]) -> Option<&'a Aside> {
+        aside::cued(self.vocabulary, tokens)
+            .filter(|(_, covered)| covered.len() == tokens.len())
+            .map(|(aside, _)| aside)
     }
 
     fn say(&mut self, origin: &Origin, said: impl IntoIterator<Item = Said>) {
+        let origin = Rc::new(origin.clone());
         self.prose.statements.extend(said.into_iter().map(|said| Statement { origin: origin.clone(), said }));
     }
 }
 
 fn inherit<'a>(outer: &Context<'a>, inner: &Context<'a>) -> Context<'a> {
-    let subject = if inner.subject.is_empty() { &outer.subject } else { &inner.subject };
-    Context { subject: subject.clone(), recent: Vec::new(), scope: inner.scope }
-}
-
-fn tentative(said: Said) -> Said {
-    match said {
-        Said::Ask(ask) => Said::Ask(Ask { tentative: true, ..ask }),
-        other => other,
-    }
+    let topic = if inner.topic.is_empty() { &outer.topic } else { &inner.topic };
+    Context { topic: topic.clone(), recent: Vec::new(), scope: inner.scope }
 }
 
 /// The looks, as hints only, and whatever else is to be kept.
@@ -358,20 +297,12 @@ fn hints(mut said: Vec<Said>, keep: impl Fn(&Said) -> bool) -> Vec<Said> {
     said
 }
 
-fn without_numbering(heading: &str) -> &str {
-    let numbered = heading
-        .split_once(' ')
-        .filter(|(number, _)| number.contains(['.', ')']) && !number.contains(char::is_alphabetic));
-    numbered.map_or(heading, |(_, words)| words)
+/// Even in a story, "8 fireflies" is a number to build to.
+fn states_number(said: &Said) -> bool {
+    matches!(said, Said::Ask(Ask { want: Want::Amount(amount), variety, .. }) if variety.is_some() || amount.unit.is_some())
 }
 
-/// The clause that a cue is about: its own, or the one before if it stands alone, as in "a boss (optional)".
-fn clause_around(tokens: &[Token], cue: std::ops::Range<usize>) -> std::ops::Range<usize> {
-    let divides = |token: &Token| token.is(&[",", "(", ")", "and", "but"]);
-    let start_before = |at: usize| tokens[..at].iter().rposition(divides).unwrap_or(0);
-    let end = tokens[cue.end..].iter().position(divides).map_or(tokens.len(), |offset| cue.end + offset);
-    let start = start_before(cue.start);
-    let stands_alone = start + 1 == cue.start && end == cue.end && tokens[start].is(&[",", "("]);
-    let closes = tokens.get(end).is_some_and(|token| token.word == ")");
-    (if stands_alone { start_before(start) } else { start })..end + usize::from(closes)
+fn without_numbering(heading: &str) -> &str {
+    let is_numbering = |word: &str| word.contains(['.', ')']) && !word.contains(char::is_alphabetic);
+    heading.split_once(' ').filter(|(first, _)| is_numbering(first)).map_or(heading, |(_, words)| words)
 }

@@ -18,7 +18,7 @@ pub fn find(
         .iter()
         .filter_map(|Statement { origin, said }| match said {
             Said::Ask(Ask { metric, want: Want::Amount(amount), .. }) => {
-                Some((origin, metric.as_str(), amount.value, amount.unit?))
+                Some((&**origin, metric.as_str(), amount.value, amount.unit?))
             }
             _ => None,
         })

@@ -21,7 +21,7 @@ struct Writer<'a> {
     choices: Choices,
     spec: Spec,
     uses_of_id: BTreeMap<String, u32>,
-    /// So that a thing asked for twice is one requirement.
+    /// So that a thing said twice on a line is reported once.
     reasons_given: BTreeSet<String>,
 }
 
@@ -37,7 +37,9 @@ pub fn write(statements: &[Statement], vocabulary: &Vocabulary, choices: Choices
     let asks: Vec<_> = statements
         .iter()
         .filter_map(
-            |Statement { origin, said }| if let Said::Ask(ask) = said { Some((origin, ask)) } else { None },
+            |Statement { origin, said }| {
+                if let Said::Ask(ask) = said { Some((&**origin, ask)) } else { None }
+            },
         )
         .collect();
     let mut goals = targets::settle(&asks, vocabulary, scale)?;
@@ -50,7 +52,7 @@ pub fn write(statements: &[Statement], vocabulary: &Vocabulary, choices: Choices
     let mut spec = writer.spec;
     spec.requirements.sort_by_key(|requirement| requirement.line);
     spec.skipped.sort_by_key(|skipped| skipped.line);
-    spec.skipped.dedup();
+
     Ok(spec)
 }
 
@@ -68,7 +70,7 @@ impl Writer<'_> {
             self.cannot_build(
                 &format!("line {line}"),
                 origin,
-                "contents that differ from level to level: it spreads everything evenly",
+                "contents that differ from one part of the game to another: it spreads everything evenly",
             );
         }
     }
@@ -139,12 +141,12 @@ impl Writer<'_> {
                 self.unread(origin, format!("no metric shows whether the game has {what}"))
             }
             Said::Given(what) => self.skip(origin, format!("not measured: every {kit} game has {what}")),
-            Said::Lacks { id, reason } => self.cannot_build(id, origin, reason),
+            Said::Lacks(what) => self.cannot_build(what, origin, what),
             Said::Engine(name) if template_chosen || game_supplied => {
                 self.skip(
                     origin,
                     format!(
-                        "{name} gives way to the {} that you chose",
+                        "\"{name}\" gives way to the {} that you chose",
                         if game_supplied { "game" } else { "template" }
                     ),
                 );
@@ -152,7 +154,7 @@ impl Writer<'_> {
             Said::Engine(name) => self.cannot_build(
                 "engine",
                 origin,
-                &format!("with {name}: its games are plain JavaScript. Pass --template {kit} to accept that"),
+                &format!("for another engine or language (\"{name}\"): its games are plain JavaScript. Pass --template {kit} to accept that"),
             ),
             Said::OtherGenre(genre) => self.cannot_build("genre", origin, &format!("a {genre} game")),
             Said::Unread(reason) => self.unread(origin, reason.clone()),
@@ -162,7 +164,7 @@ impl Writer<'_> {
     }
 
     fn cannot_build(&mut self, name: &str, origin: &Origin, what: &str) {
-        if !self.reasons_given.insert(format!("{name} {what}")) {
+        if !self.reasons_given.insert(format!("{} {name}", origin.line)) {
             return;
         }
         let words =
@@ -193,6 +195,9 @@ impl Writer<'_> {
     }
 
     fn skip(&mut self, origin: &Origin, reason: String) {
+        if !self.reasons_given.insert(format!("{} {} {reason}", origin.line, origin.text.len())) {
+            return;
+        }
         self.spec.skipped.push(SkippedLine { line: origin.line, text: origin.text.clone(), reason });
     }
 }

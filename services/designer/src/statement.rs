@@ -1,5 +1,7 @@
 //! What a doc says, before its numbers are converted and compared.
 
+use std::rc::Rc;
+
 use crate::amount::Amount;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -10,7 +12,7 @@ pub struct Origin {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Statement {
-    pub origin: Origin,
+    pub origin: Rc<Origin>,
     pub said: Said,
 }
 
@@ -20,11 +22,8 @@ pub enum Said {
     Look(Look),
     /// True of every game of the kit, and measured by no metric.
     Given(String),
-    /// The id for its requirement, and what the kit lacks.
-    Lacks {
-        id: String,
-        reason: String,
-    },
+    /// What the kit lacks, as in "a boss".
+    Lacks(String),
     /// A tool to build with. The user's own choice of template or game overrides it.
     Engine(String),
     /// The template's own genre.
@@ -61,6 +60,8 @@ pub enum Scope {
     Whole,
     EachPart,
     Part(u32),
+    /// Under a heading that was not understood, on this line. It may be about the whole game, or a stretch of it.
+    Section(u32),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -71,6 +72,15 @@ pub struct Look {
     pub stands_for: Option<String>,
     /// Used only when the doc asks for no other.
     pub hint: bool,
+}
+
+impl Said {
+    pub fn tentative(self) -> Self {
+        match self {
+            Self::Ask(ask) => Self::Ask(Ask { tentative: true, ..ask }),
+            other => other,
+        }
+    }
 }
 
 impl Ask {

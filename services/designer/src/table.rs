@@ -32,6 +32,10 @@ fn by_row(header: &[Origin], row: &[Origin], is_topic: &dyn Fn(&str) -> bool) ->
     };
     let cells = (first + 1..row.len()).filter(|column| filled(column) && !is_unit(column)).map(|column| {
         let (words, header_unit) = split_unit(heading(column));
+        if ["min", "minimum", "max", "maximum"].contains(&words.trim().to_lowercase().as_str()) {
+            let bounded = Origin { line: row[column].line, text: format!("{words} {}", row[column].text) };
+            return labelled(&[&name, header_unit], &bounded, unit);
+        }
         labelled(&[&name, if is_topic(words) { header_unit } else { heading(column) }], &row[column], unit)
     });
     let cells: Vec<_> = cells.collect();

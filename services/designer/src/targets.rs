@@ -44,7 +44,10 @@ pub fn settle<'a>(
     let mut parts = by_metric.remove(vocabulary.rules.parts.as_str()).map(agree).transpose()?.flatten();
     let part_count = parts.as_ref().and_then(|parts| parts.point.or(parts.min)).unwrap_or(1.0).ceil();
     // A count for each part becomes a total, which holds only for that many parts.
-    if let Some(parts) = parts.as_mut().filter(|_| asks.iter().any(|(_, ask)| ask.scope != Scope::Whole)) {
+    if let Some(parts) = parts
+        .as_mut()
+        .filter(|_| asks.iter().any(|(_, ask)| matches!(ask.scope, Scope::EachPart | Scope::Part(_))))
+    {
         parts.point = Some(part_count);
     }
     for (metric, stated) in by_metric {
@@ -63,17 +66,24 @@ fn over_all_parts<'a>(
 ) -> Result<Vec<Goal<'a>>, Problem> {
     let is_count = metrics::sort(&stated[0].ask.metric) == Sort::Count;
     let (mut whole, mut each, mut parts) = (Vec::new(), Vec::new(), BTreeMap::<u32, Vec<Goal>>::new());
+    let mut sections = BTreeMap::<u32, Vec<Goal>>::new();
     for goal in stated {
         match goal.ask.scope {
-            Scope::Whole => whole.push(goal),
+            Scope::Section(line) if is_count => sections.entry(line).or_default().push(goal),
+            Scope::Whole | Scope::Section(_) => whole.push(goal),
             Scope::EachPart => each.push(goal),
             Scope::Part(part) => parts.entry(part).or_default().push(goal),
         }
     }
-    let parts: Vec<_> = parts
-        .into_values()
-        .filter_map(|part| agree(add_varieties(part)).transpose())
-        .collect::<Result<_, _>>()?;
+    let as_one: Vec<_> = sections.values().flatten().cloned().collect();
+    if agree(add_varieties(as_one.clone())).is_ok() {
+        whole.extend(as_one);
+    } else {
+        let sections = agree_each(sections)?;
+        uneven.extend(sections.iter().map(|section| section.origin));
+        whole.extend(sections.into_iter().reduce(Goal::plus).map(Goal::or_more));
+    }
+    let parts = agree_each(parts)?;
     let covers_all = parts.len() as f64 >= part_count;
     if covers_all && parts.iter().all(|part| (part.min, part.max) == (parts[0].min, parts[0].max)) {
         each.extend(parts.into_iter().take(1));
@@ -85,11 +95,7 @@ fn over_all_parts<'a>(
         } else {
             present.next().filter(|part| part.ask.want == Want::Some)
         };
-        whole.extend(
-            together.map(
-                |sum| if covers_all || !is_count { sum } else { Goal { point: None, max: None, ..sum } },
-            ),
-        );
+        whole.extend(together.map(|sum| if covers_all || !is_count { sum } else { sum.or_more() }));
     }
     let times = |value: Option<f64>| value.map(|value| if is_count { value * part_count } else { value });
     let each = add_varieties(each).into_iter().map(|goal| Goal {
@@ -99,6 +105,10 @@ fn over_all_parts<'a>(
         ..goal
     });
     Ok(add_varieties(whole).into_iter().chain(each).collect())
+}
+
+fn agree_each(groups: BTreeMap<u32, Vec<Goal<'_>>>) -> Result<Vec<Goal<'_>>, Problem> {
+    groups.into_values().filter_map(|group| agree(add_varieties(group)).transpose()).collect()
 }
 
 /// "3 slimes" and "2 beetles" are 5 patrollers, while "8 coins" said twice is 8.
@@ -173,6 +183,7 @@ impl<'a> Goal<'a> {
         let unit = stated.map_or_else(|| plain_unit(sort), |unit| unit.resolve(scale));
         let (point, min, max) = match (ask.want, sort) {
             (Want::Some, Sort::Feature) => (Some(1.0), Some(1.0), Some(1.0)),
+            (Want::Some, Sort::Quantity(Dimension::Share)) => (None, Some(0.5), None),
             (Want::Some, Sort::Quantity(_)) => (None, Some(TICK_AND_A_BIT), None),
             (Want::Some, _) => (None, Some(1.0), None),
             (Want::None, _) => (Some(0.0), None, Some(metrics::tolerance(&ask.metric, 0.0))),
@@ -203,6 +214,10 @@ impl<'a> Goal<'a> {
         let add = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
         let min = Some(self.min.unwrap_or(0.0) + other.min.unwrap_or(0.0));
         Self { point: add(self.point, other.point), min, max: add(self.max, other.max), ..self }
+    }
+
+    fn or_more(self) -> Self {
+        Self { point: None, max: None, ..self }
     }
 
     fn allows(&self, value: f64) -> bool {

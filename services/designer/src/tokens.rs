@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::amount::{self, Amount};
+use crate::amount::{self, Amount, Bound};
 use crate::keys;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +32,16 @@ impl Token {
     }
 
     pub fn is(&self, words: &[&str]) -> bool {
-        words.contains(&self.word.as_str())
+        self.amount.is_none() && words.contains(&self.word.as_str())
+    }
+
+    pub fn has_form(&self, form: &str) -> bool {
+        self.forms.iter().any(|own| own == form)
+    }
+
+    /// A word that no vocabulary has.
+    pub fn is_new(&self) -> bool {
+        self.has_form("#word") || self.has_form("#plural")
     }
 
     pub fn is_word(&self) -> bool {
@@ -56,10 +65,15 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     tokens
 }
 
-pub fn forms(token: &Token) -> Vec<String> {
+fn forms(token: &Token) -> Vec<String> {
     let word = token.word.as_str();
     match (&token.amount, word) {
-        (Some(amount), _) if amount.unit.is_none() => vec![word.into(), "#number".into()],
+        (Some(Amount { value: 1.0, bound: Bound::Exactly, unit: None }), _) => {
+            ["1", "one", "#number"].map(String::from).into()
+        }
+        (Some(Amount { value, bound: Bound::Exactly, unit: None }), _) => {
+            vec![value.to_string(), "#number".into()]
+        }
         (Some(amount), _) => vec![amount.dimension().slot().into()],
         (None, "(") => vec![":".into()],
         (None, ")") => vec![";".into()],

@@ -1,4 +1,4 @@
-//! A template's words, joined with those of plain English. `docs/design-docs.md` describes the format.
+//! A template's words, joined with those of plain English. `docs/vocabulary.md` describes the format.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use playproof_kit::Template;
 use serde::Deserialize;
 
+use crate::metrics::{self, Sort};
 use crate::pattern::{Patterns, Terms};
 use crate::tokens::Token;
 
@@ -26,9 +27,10 @@ pub struct Vocabulary {
     /// Matches by index into `entries`.
     pub phrases: Patterns,
     pub asides: Vec<Aside>,
-    /// These two match by index into `asides`.
+    /// These three match by index into `asides`.
     pub aside_titles: Patterns,
     pub aside_cues: Patterns,
+    pub aside_tails: Patterns,
     /// Marks a sentence of a story as a rule of the game.
     pub rule_cues: Patterns,
     pub rules: Rules,
@@ -109,6 +111,12 @@ pub struct Entry {
     pub given: Option<String>,
     pub lacks: Option<String>,
     pub genre: bool,
+    /// The stock check that covers it.
+    pub checked_by: Option<String>,
+    /// It may follow "to" or "before" as a mere purpose, which sets no condition.
+    pub aim: bool,
+    /// A kind that the rest of the sentence may go on about.
+    pub then: Option<String>,
     /// The part that it names by position, as "the second level" does.
     pub part: Option<u32>,
 }
@@ -128,6 +136,8 @@ pub enum Role {
     Stop,
     Colon,
     Relative,
+    /// Joins a verb that is an `aim`.
+    Purpose,
     Pronoun,
     Not,
     /// Negates what came before: "dash: disabled".
@@ -152,6 +162,14 @@ pub struct Aside {
     pub reason: String,
     /// Rules of the game may hide in it, so it is read all the same.
     pub story: bool,
+    /// Words that make one of the rest of their clause, as "to rescue" does.
+    tail: String,
+}
+
+impl Entry {
+    pub fn takes_anything(&self) -> bool {
+        self.takes == ["any"]
+    }
 }
 
 impl Vocabulary {
@@ -188,23 +206,21 @@ impl Vocabulary {
         }
         // Of matches equally long the earlier wins, so a template's words come before English's.
         entries.extend(own.entries.into_iter().chain(english.entries));
-        let mut kinds_named =
-            entries.iter().flat_map(|entry| entry.of.iter().chain(&entry.takes).chain(&entry.thing));
+        let mut kinds_named = entries
+            .iter()
+            .flat_map(|entry| entry.of.iter().chain(&entry.takes).chain(&entry.thing).chain(&entry.then));
         if let Some(name) =
             kinds_named.find(|name| *name != "any" && !own.kinds.contains_key(name.trim_end_matches('!')))
         {
             return Err(format!("unknown kind `{name}`"));
         }
-        let compile = |says: Vec<&String>| {
-            let mut patterns = Patterns::new();
-            let mut written = says.into_iter().enumerate().filter(|(_, say)| !say.is_empty());
-            written.try_for_each(|(id, say)| patterns.add(id, say, &terms)).map(|()| patterns)
-        };
+        let compile = |says: Vec<&String>| Patterns::new(&says, &terms);
         Ok(Self {
             template,
             phrases: compile(entries.iter().map(|entry| &entry.say).collect())?,
             aside_titles: compile(english.asides.iter().map(|aside| &aside.title).collect())?,
             aside_cues: compile(english.asides.iter().map(|aside| &aside.cue).collect())?,
+            aside_tails: compile(english.asides.iter().map(|aside| &aside.tail).collect())?,
             rule_cues: compile(vec![&own.rule_cues, &english.rule_cues])?,
             filler: words(&own.filler, &english.filler),
             taste: words(&own.taste, &english.taste),
@@ -227,6 +243,15 @@ impl Vocabulary {
         classes.iter().any(|class| self.is_a(kind, class))
     }
 
+    pub fn is_countable(&self, kind: &str) -> bool {
+        self.kinds[kind].asks.as_deref().is_some_and(|metric| metrics::sort(metric) == Sort::Count)
+    }
+
+    /// What holds the words of a heading together.
+    pub fn is_glue(&self, token: &Token) -> bool {
+        self.is_filler(token) || token.is(&["and", "/", ",", ":", "(", ")"])
+    }
+
     pub fn is_filler(&self, token: &Token) -> bool {
         token.amount.is_none() && self.filler.contains(&token.word)
     }
@@ -242,6 +267,14 @@ impl Vocabulary {
 
     pub fn knows(&self, token: &Token) -> bool {
         self.phrases.knows(token) || self.is_filler(token) || self.is_taste(token) || self.is_topic(token)
+    }
+
+    pub fn kind_styled_by(&self, style_key: &str) -> Option<&str> {
+        self.kinds.iter().find(|(_, kind)| kind.style == style_key).map(|(name, _)| name.as_str())
+    }
+
+    pub fn is_scenery(&self, style_key: &str) -> bool {
+        self.kind_styled_by(style_key).is_none()
     }
 
     /// Every value of a style key.
