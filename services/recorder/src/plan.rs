@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | 1 | survey | survey, with play by the picture |
 //! | 2 | solver, probes, random, refresh rate | solver, films, refresh rate |
-//! | 3 | newbie, speedrunner, film of random, repeat, trivial win, doubtful keys | repeat, trivial win, keys |
+//! | 3 | newbie, film of random, repeat, speedrunner, trivial win, doubtful keys | repeat, trivial win, keys |
 //! | 4 | films of newbie and speedrunner | |
 
 use anyhow::Result;
@@ -53,17 +53,21 @@ async fn unguided(survey: &Survey, blobs: &Blobs) -> Result<Vec<Experiment>> {
 
 async fn guided(survey: &Survey, gathered: &Gathered, blobs: &Blobs) -> Result<Vec<Experiment>> {
     let (start, showcase) = (blobs.put(&survey.start).await?, blobs.put(&gathered.showcase()).await?);
-    let mut wave = Vec::new();
-    if has_player(survey) {
-        let guide = match gathered.guide() {
-            Some(tape) => Some(blobs.put(tape).await?),
-            None => None,
-        };
-        let play = |persona| Experiment::Persona { persona, start: start.clone(), guide: guide.clone() };
-        wave.extend([Persona::Newbie, Persona::Speedrunner].map(play));
-        wave.extend(persona_films(gathered, &[Persona::Random], blobs).await?);
-    }
+    let guide = match gathered.guide() {
+        Some(tape) => Some(blobs.put(tape).await?),
+        None => None,
+    };
+    let play = |persona| {
+        has_player(survey).then(|| Experiment::Persona {
+            persona,
+            start: start.clone(),
+            guide: guide.clone(),
+        })
+    };
+    let mut wave = Vec::from_iter(play(Persona::Newbie));
+    wave.extend(persona_films(gathered, &[Persona::Random], blobs).await?);
     wave.push(Experiment::Repeat { tape: showcase.clone() });
+    wave.extend(play(Persona::Speedrunner));
     if !survey.controls.is_empty() {
         let ticks = match &gathered.search.goal {
             Reach::Reached(tape) => 2 * tape.ticks + 10 * TICKS_PER_SECOND,
