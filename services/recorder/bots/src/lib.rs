@@ -17,16 +17,6 @@ pub use self::explore::{explore, start_sequence};
 pub use self::personas::play;
 pub use self::probes::probe;
 
-/// The first `ticks` of the tape.
-fn cut(tape: &Tape, ticks: u32) -> Tape {
-    let ticks = ticks.min(tape.ticks);
-    Tape {
-        seed: tape.seed,
-        ticks,
-        steps: tape.steps.iter().filter(|step| step.tick < ticks).cloned().collect(),
-    }
-}
-
 fn sighting(fault: &Fault, tape: Tape) -> Sighting {
     Sighting {
         kind: fault.kind,

@@ -145,6 +145,10 @@ pub fn start_buttons(offers: &Affordances) -> Vec<Gesture> {
     buttons.into_iter().take(4).map(|button| Gesture::Click(button.x, button.y)).collect()
 }
 
+pub fn likely_clicks(offers: &Affordances) -> Vec<Gesture> {
+    [start_buttons(offers), vec![Gesture::centre()]].concat()
+}
+
 /// Start buttons, the centre, other elements, then a grid from the middle out for buttons that are only pixels.
 pub fn clicks(offers: &Affordances) -> Vec<Gesture> {
     let elements = offers.clickables.iter().take(MOST_CLICKABLES).map(|c| Gesture::Click(c.x, c.y));
@@ -153,7 +157,7 @@ pub fn clicks(offers: &Affordances) -> Vec<Gesture> {
     let grid =
         grid.into_iter().map(|(column, row)| Gesture::Click(VIEW.0 / 2 + column * 68, VIEW.1 / 2 + row * 32));
     let mut gestures = Vec::new();
-    for click in start_buttons(offers).into_iter().chain([Gesture::centre()]).chain(elements).chain(grid) {
+    for click in likely_clicks(offers).into_iter().chain(elements).chain(grid) {
         if !gestures.contains(&click) {
             gestures.push(click);
         }

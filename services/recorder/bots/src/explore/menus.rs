@@ -1,5 +1,7 @@
 //! Searches through screens, depth first, for one that plays.
 
+use std::collections::BTreeSet;
+
 use playproof_browser::PageError;
 use playproof_proto::Tape;
 
@@ -38,7 +40,7 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
     let mut found: Option<(Tape, Vec<Gesture>)> = None;
     let mut plausible = None;
     let mut second_looks = 0;
-    let mut visited = Vec::new();
+    let mut visited = BTreeSet::new();
     let (mut deepest, mut screens_passed, mut has_answered) = (root, 0, false);
 
     while let Some(lead) = leads.pop().filter(|_| !viewer.is_spent()) {
@@ -51,15 +53,20 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
         }
         let is_still = !screen.idle.moves_after(screen.tape.ticks);
         let picture = screen.idle.at(u32::MAX);
-        if is_still && visited.contains(&picture) {
+        if is_still && !visited.insert(picture) {
             continue;
         }
-        visited.push(picture);
         if lead.depth > screens_passed {
             (deepest, screens_passed) = (screen.tape.clone(), lead.depth);
         }
 
-        scan(viewer, &mut screen).await?;
+        screen.try_keys(viewer).await?;
+        let needs_clicks = screen.effects.is_empty() && found.is_none();
+        if needs_clicks {
+            screen.try_clicks(viewer, gesture::clicks(&screen.offers), BRANCHES).await?;
+        } else {
+            screen.try_clicks(viewer, gesture::likely_clicks(&screen.offers), 1).await?;
+        }
         let gestures = screen.gestures();
         has_answered |= !gestures.is_empty();
         let is_richer = found.as_ref().is_none_or(|(_, known)| {
@@ -76,13 +83,17 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
         if found.is_some() {
             // A start key that also jumps makes the title screen play, though the other controls wait behind it.
             second_looks += 1;
-            if second_looks > SECOND_LOOKS {
+            if second_looks > SECOND_LOOKS || !(is_richer || screen.invites_start()) {
                 break;
             }
             leads.clear();
         } else if !is_still && screen.steers() && !screen.invites_start() {
             // Such as a game of three lanes, in which little that a bot does lasts.
             plausible.get_or_insert((screen.tape.clone(), gestures));
+        }
+        // A key that only mutes the music must not keep the start button from being found.
+        if found.is_none() && !needs_clicks && !screen.takes_any_key() && lead.depth == 0 {
+            screen.try_clicks(viewer, gesture::clicks(&screen.offers), BRANCHES).await?;
         }
         if lead.depth < DEEPEST {
             leads.extend(next_leads(&screen, lead.depth + 1).into_iter().rev());
@@ -92,16 +103,6 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
         Some((start, controls)) => Arrival::Gameplay(start, controls),
         None => Arrival::Menu { deepest, has_answered },
     })
-}
-
-async fn scan(viewer: &mut Viewer<'_>, screen: &mut Screen) -> Result<(), PageError> {
-    if screen.listens_to(&["key"]) {
-        screen.try_keys(viewer).await?;
-    }
-    if screen.listens_to(&["click", "mouse", "pointer", "touch"]) || !screen.offers.clickables.is_empty() {
-        screen.try_clicks(viewer, if screen.effects.is_empty() { 4 } else { 1 }).await?;
-    }
-    Ok(())
 }
 
 async fn controls_that_play(

@@ -10,7 +10,7 @@ use super::gesture::{self, ANY_KEY, Gesture};
 use super::viewer::Viewer;
 
 const PLAYS: usize = 3;
-const PLAY_TICKS: u32 = 20 * TICKS_PER_SECOND;
+const PLAY_TICKS: u32 = 15 * TICKS_PER_SECOND;
 const BURST: u32 = 40;
 /// Bursts without a new picture after which the game is taken to be over.
 const DULL_BURSTS: u32 = 2;
@@ -57,12 +57,11 @@ impl Explorer {
         let mut offers = viewer.offers(&mut page).await?;
         let standing_buttons = gesture::start_buttons(&offers);
         let (mut screens, mut pictures) = (BTreeSet::new(), BTreeSet::new());
-        let (mut dull, mut restarts) = (0, 0);
+        let (mut dull, mut restarts, mut last_scene) = (0, 0, None);
         while tape.ticks < start.ticks + PLAY_TICKS && page.tick() == tape.ticks && !viewer.has_hung() {
             let mut buttons = gesture::start_buttons(&offers);
             // "New game" beside the board is no sign that the game is over.
             buttons.retain(|button| dull > 2 * DULL_BURSTS || !standing_buttons.contains(button));
-            let mut used = Vec::new();
             if dull >= DULL_BURSTS || !buttons.is_empty() {
                 let usual =
                     [Gesture::key("Space"), Gesture::key("Enter"), Gesture::centre(), Gesture::key("KeyR")];
@@ -72,7 +71,7 @@ impl Explorer {
             } else {
                 restarts = 0;
             }
-            used.extend(self.burst(&mut tape, &offers, &standing_buttons));
+            let used = self.burst(&mut tape, &offers, &standing_buttons);
 
             let known = viewer.screens.len();
             let looks = viewer.play(&mut page, &tape, 5).await?;
@@ -84,7 +83,11 @@ impl Explorer {
             screens.extend(looks.iter().map(|look| look.coarse));
             let moved = looks.iter().filter(|look| pictures.insert(look.exact)).count();
             dull = if moved > 0 { 0 } else { dull + 1 };
-            offers = viewer.offers(&mut page).await?;
+            // A button can only have come or gone if other things are drawn.
+            let scene = looks.last().map(|look| look.coarse);
+            if std::mem::replace(&mut last_scene, scene) != scene {
+                offers = viewer.offers(&mut page).await?;
+            }
         }
         Ok(Some((10 * screens.len() + pictures.len(), tape)))
     }

@@ -31,6 +31,7 @@ const KEY_SLOT: u32 = 14;
 const CLICK_SLOT: u32 = 8;
 /// A change this long after the last slot still counts.
 const LINGER: u32 = 60;
+
 pub const IDLE_TICKS: u32 = LEAD_IN + 22 * KEY_SLOT + LINGER;
 
 impl Screen {
@@ -62,12 +63,23 @@ impl Screen {
     }
 
     pub async fn try_keys(&mut self, viewer: &mut Viewer<'_>) -> Result<(), PageError> {
+        if !self.listens_to(&["key"]) {
+            return Ok(());
+        }
         let keys = [vec![Gesture::key(ANY_KEY)], gesture::keys(&self.offers)].concat();
         self.scan(viewer, &keys, KEY_SLOT, self.idle.clone(), 8).await
     }
 
-    pub async fn try_clicks(&mut self, viewer: &mut Viewer<'_>, passes: usize) -> Result<(), PageError> {
-        let clicks = gesture::clicks(&self.offers);
+    pub async fn try_clicks(
+        &mut self,
+        viewer: &mut Viewer<'_>,
+        clicks: Vec<Gesture>,
+        passes: usize,
+    ) -> Result<(), PageError> {
+        if !self.listens_to(&["click", "mouse", "pointer", "touch"]) && self.offers.clickables.is_empty() {
+            return Ok(());
+        }
+
         // The comparison hovers in the same places, so a highlight is not taken for an effect.
         let hovering = self.schedule(&clicks, CLICK_SLOT, &vec![false; clicks.len()]);
         let hovered = viewer.watch(&waited(&self.tape, LEAD_IN), &hovering).await?;
@@ -88,18 +100,19 @@ impl Screen {
                 break;
             }
             let trial = self.schedule(gestures, slot, &untried);
-            let seen = viewer.watch(&waited(&self.tape, LEAD_IN), &trial).await?;
+            let seen = viewer.watch_against(&waited(&self.tape, LEAD_IN), &trial, &untouched).await?;
             let pressed: Vec<_> = (0..gestures.len()).filter(|&index| untried[index]).collect();
             for (order, &index) in pressed.iter().enumerate() {
                 let from = self.slot_start(index, slot);
                 // What follows an earlier effect is in doubt even if the picture recovers: a jump hides a jump.
-                if order > 0 && seen.differs(&untouched, from..=from) {
+                if from > seen.end() || (order > 0 && seen.differs(&untouched, from..=from)) {
                     break;
                 }
                 untried[index] = false;
                 let until = pressed.get(order + 1).map_or(trial.ticks, |&next| self.slot_start(next, slot));
-                if seen.differs(&untouched, from + 1..=until) {
-                    let trial = crate::cut(&trial, from + slot);
+                if seen.differs(&untouched, from + 1..=until.min(seen.end())) {
+                    let trial = trial.cut(from + slot);
+                    self.effects.retain(|known| known.gesture != gestures[index]);
                     self.effects.push(Effect { gesture: gestures[index].clone(), trial });
                 }
             }

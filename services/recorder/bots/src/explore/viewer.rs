@@ -6,7 +6,7 @@ use playproof_browser::{Game, Load, Page, PageError, Watch};
 use playproof_proto::web::{Affordances, Look, Sighting};
 use playproof_proto::{FindingKind, Tape};
 
-use crate::{cut, sighting};
+use crate::sighting;
 
 /// Ticks between two looks.
 pub const GLANCE: u32 = 2;
@@ -35,6 +35,10 @@ impl Pictures {
 
     pub fn differs(&self, other: &Self, ticks: std::ops::RangeInclusive<u32>) -> bool {
         ticks.into_iter().any(|tick| self.at(tick) != other.at(tick))
+    }
+
+    pub fn end(&self) -> u32 {
+        self.0.last().map_or(0, |(tick, _)| *tick)
     }
 
     pub fn moves_after(&self, tick: u32) -> bool {
@@ -79,7 +83,7 @@ impl<'a> Viewer<'a> {
         for fault in &playback.faults {
             let is_known = self.sightings.iter().any(|known| known.subject == fault.message);
             if !is_known && (self.sightings.len() < MOST_SIGHTINGS || fault.kind == FindingKind::Hang) {
-                self.sightings.push(sighting(fault, cut(tape, fault.tick + 1)));
+                self.sightings.push(sighting(fault, tape.cut(fault.tick + 1)));
             }
         }
         self.screens.extend(playback.looks.iter().map(|look| look.coarse));
@@ -92,6 +96,27 @@ impl<'a> Viewer<'a> {
             Some(mut page) => self.watch_on(&mut page, tape).await,
             None => Ok(Pictures::default()),
         }
+    }
+
+    /// The same, but only until the picture has parted from `other` for good.
+    pub async fn watch_against(
+        &mut self,
+        start: &Tape,
+        tape: &Tape,
+        other: &Pictures,
+    ) -> Result<Pictures, PageError> {
+        const STRETCH: u32 = 48;
+        let mut seen = Pictures::default();
+        let Some(mut page) = self.open(start).await? else { return Ok(seen) };
+        for from in (start.ticks..tape.ticks).step_by(STRETCH as usize) {
+            let part = self.watch_on(&mut page, &tape.cut(from + STRETCH)).await?;
+            let has_parted = part.0.iter().all(|&(tick, picture)| other.at(tick) != Some(picture));
+            seen.0.extend(part.0);
+            if has_parted {
+                break;
+            }
+        }
+        Ok(seen)
     }
 
     pub async fn watch_on(&mut self, page: &mut Page, tape: &Tape) -> Result<Pictures, PageError> {

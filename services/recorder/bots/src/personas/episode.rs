@@ -3,7 +3,7 @@
 use playproof_browser::rollout::{Detail, Held, Look, Rollout, Snapshot};
 use playproof_proto::web::{Point, Status};
 
-use super::moves::{Move, Slip};
+use super::moves::Slip;
 use super::planner::{Planner, Situation, is_alive};
 use super::rehearsal::Rehearsal;
 use super::route::Progress;
@@ -37,7 +37,7 @@ const HOLD_ERROR: f64 = 2.5;
 /// The share of take-offs that come a whole reaction late.
 const LAPSES: f64 = 0.03;
 /// Deaths at one place after which a person gives up.
-const PATIENCE: usize = 4;
+const PATIENCE: usize = 3;
 /// Deaths within this many ticks of running are at one place.
 pub const PLACE: f64 = 24.0;
 const MOST_WANDERS: u32 = 6;
@@ -59,7 +59,8 @@ impl Visitor<'_> {
         let route = self.planner.route();
         let guide = route.guide;
         let progress = route.advance(&Progress::default(), guide.start(), 0);
-        let fresh = Situation { at: self.start.clone(), look: guide.start().clone(), progress };
+        let fresh =
+            Situation { at: self.start.clone(), look: guide.start().clone(), progress, sees_trouble: false };
         let mut now = self.follow(&fresh, Rollout::new(&fresh.at, vec![idle(self.hesitation.max(1))])).await;
         let mut ticks = now.at.tick();
         let (mut deaths, mut setbacks, mut distance) = (Vec::<Point>::new(), 0, 0.0_f64);
@@ -126,12 +127,18 @@ impl Visitor<'_> {
         if let Some(rehearsal) = self.rehearsal {
             return Some((self.rehearse(rehearsal, now).await, true));
         }
-        let mut planned = planner.cruise(now, bar).await;
-        if planned.is_none() {
-            planned = planner.search(now, bar).await;
+        if let Some(further) = planner.cruise(now, bar).await {
+            return Some((further, true));
         }
-        if let Some(action) = planned {
-            let slip = self.slip(&action);
+        let slip = self.slip();
+        // A safe habit nearly always works, so it is played at once, and checked only if it does not.
+        if let Some(action) = planner.safe_habit(now) {
+            let next = self.follow(now, planner.rollout(now, &action, slip)).await;
+            if planner.is_gain(&next, bar) {
+                return Some((next, true));
+            }
+        }
+        if let Some(action) = planner.search(now, bar).await {
             return Some((self.follow(now, planner.rollout(now, &action, slip)).await, true));
         }
         if let Some(action) = planner.wander(now, &mut self.rng).await {
@@ -145,7 +152,7 @@ impl Visitor<'_> {
     async fn rehearse(&mut self, rehearsal: &Rehearsal<'_>, now: &Situation) -> Situation {
         let (action, leap) = rehearsal.next(now);
         // The guide's keys in the air are a solver's, which no person would be asked to time.
-        let slip = Slip { flight: 0, ..self.slip(&action) };
+        let slip = Slip { flight: 0, ..self.slip() };
         let mut rollout = self.planner.rollout(now, &action, slip);
         let run = action.holds(slip).len() - action.flight.len();
         let run_up = self.follow(now, Rollout::new(&now.at, rollout.holds.drain(..run).collect())).await;
@@ -157,8 +164,8 @@ impl Visitor<'_> {
         landed
     }
 
-    fn slip(&mut self, action: &Move) -> Slip {
-        if !self.is_clumsy || action.flight.is_empty() {
+    fn slip(&mut self) -> Slip {
+        if !self.is_clumsy {
             return Slip::default();
         }
         let lapse = if self.rng.f64() < LAPSES { f64::from(REACTION_TICKS) } else { 0.0 };
@@ -177,6 +184,7 @@ impl Visitor<'_> {
             at: now.at.after(&between(&holds, 0, ticks)),
             progress: self.planner.route().advance(&now.progress, &look, ticks),
             look,
+            sees_trouble: false,
         }
     }
 

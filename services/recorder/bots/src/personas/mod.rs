@@ -18,7 +18,6 @@ use playproof_proto::{TICKS_PER_SECOND, Tape};
 use self::episode::{Ending, Episode, PLACE};
 use self::guide::Guide;
 use self::lockstep::Lockstep;
-use crate::cut;
 use crate::roles::Roles;
 use crate::stats::{median, median_by, wilson};
 
@@ -57,8 +56,7 @@ pub async fn play(
         }
     };
     let typical = typical.or(episodes.iter().chain(&others).max_by(|a, b| a.distance.total_cmp(&b.distance)));
-    let tape =
-        cut(&lockstep.sim.tape(&typical.map_or(lockstep.sim.start(), |e| e.end.clone())), LONGEST_FILM);
+    let tape = lockstep.sim.tape(&typical.map_or(lockstep.sim.start(), |e| e.end.clone())).cut(LONGEST_FILM);
 
     let mut ticks = lockstep.sim.ticks();
     if persona == Persona::Random && lockstep.sim.method() == Method::Snapshots {

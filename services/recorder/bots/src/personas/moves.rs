@@ -26,7 +26,7 @@ pub struct Slip {
 }
 
 /// The longest that a move waits for its landing.
-const FALL: u32 = 120;
+const FALL: u32 = 100;
 
 impl Move {
     fn new(way: Held, run: u32, flight: &[Hold]) -> Self {
@@ -43,7 +43,8 @@ impl Move {
 
     pub fn holds(&self, slip: Slip) -> Vec<Hold> {
         // A press that is due at once cannot be early, and must not be spared the error for that.
-        let run = hold(self.run.held, (self.run.ticks as i32 + slip.take_off).unsigned_abs());
+        let late = if self.flight.is_empty() { 0 } else { slip.take_off };
+        let run = hold(self.run.held, (self.run.ticks as i32 + late).unsigned_abs());
         let flight = self.flight.iter().enumerate().map(|(index, part)| {
             // Presses in a rhythm do not all drift the same way.
             let error = if index % 4 < 2 { slip.flight } else { -slip.flight };
@@ -63,6 +64,11 @@ impl Move {
             );
         }
         holds
+    }
+
+    /// The same with a run-up that is longer by `ticks`, if there can be one.
+    pub fn later(&self, ticks: i32) -> Option<Self> {
+        Some(Self { run: hold(self.run.held, self.run.ticks.checked_add_signed(ticks)?), ..self.clone() })
     }
 
     pub fn from_leap(leap: &Leap, way: Held, run: u32) -> Self {
@@ -150,7 +156,7 @@ impl Repertoire<'_> {
             Family::Steered => {
                 add(now, way, &[0, 7, 14, 21, 28, 35], &self.steered(way));
                 add(now, way, &[6, 12, 18, 24, 32], &[vec![idle(12)], vec![idle(48)]]);
-                add(now, Held::NONE, &[0], &[self.leap(way, 0, FALL), self.leap(way, 0, 0)]);
+                add(now, Held::NONE, &[0], &[self.leap(way, 0, 0)]);
             }
             Family::Tricks => {
                 add(now, back, &[0, 8, 16, 28], &[self.steered(back), self.steered(way)].concat());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use playproof_browser::rollout::{Detail, Held, Look, Outcome, Rollout, Snapshot};
-use playproof_proto::web::Status;
+use playproof_proto::web::{Point, Status};
 
 use super::lockstep::Desk;
 use super::moves::{Family, Move, Repertoire, Slip};
@@ -19,6 +19,8 @@ pub struct Situation {
     pub at: Snapshot,
     pub look: Look,
     pub progress: Progress,
+    /// The run that ended here has shown that running on will not do.
+    pub sees_trouble: bool,
 }
 
 pub struct Planner<'a> {
@@ -34,7 +36,7 @@ pub struct Planner<'a> {
 
 #[derive(Clone)]
 pub struct Habit {
-    x: f64,
+    place: Point,
     action: Move,
     /// How many slips it survived, when a whole search found nothing safer.
     safety: usize,
@@ -77,23 +79,32 @@ impl<'a> Planner<'a> {
     }
 
     pub fn is_near_movers(&self, look: &Look) -> bool {
-        let distance =
-            |x, y| self.route().guide.ticks_between(look.place(), playproof_proto::web::Point { x, y });
-        look.movers.iter().any(|mover| distance(mover.x, mover.y) < 90.0)
+        let distance = |x, y| self.route().guide.ticks_between(look.place(), Point { x, y });
+        look.movers.iter().any(|mover| distance(mover.x, mover.y) < 45.0)
     }
 
     /// A plain run along the route that stops well short of any trouble.
-    pub async fn cruise(&self, now: &Situation, bar: f64) -> Option<Move> {
+    pub async fn cruise(&self, now: &Situation, bar: f64) -> Option<Situation> {
         const STRIDE: u32 = 12;
+        const STRIDES: usize = 8;
         const MARGIN: usize = 2;
+        if now.sees_trouble {
+            return None;
+        }
         let way = self.repertoire.toward(self.route().bearing(&now.progress, now.look.place()));
         let outcome =
-            self.desk.run_one(Rollout::new(&now.at, vec![hold(way, STRIDE); 8]), Detail::Holds).await;
+            self.desk.run_one(Rollout::new(&now.at, vec![hold(way, STRIDE); STRIDES]), Detail::Holds).await;
         let mut progress = now.progress.clone();
         let mut footholds = Vec::new();
+        let arrive = |index: usize, progress, sees_trouble| Situation {
+            at: now.at.after(&[hold(way, STRIDE * (index as u32 + 1))]),
+            look: outcome.looks[index].clone(),
+            progress,
+            sees_trouble,
+        };
         for (index, look) in outcome.looks.iter().enumerate().take_while(|(_, look)| is_alive(look)) {
             if look.status == Status::Won {
-                return Some(Move::running(way, STRIDE * (index as u32 + 2)));
+                return Some(arrive(index, progress, false));
             }
             let earlier = progress.score;
             progress = self.route().advance(&progress, look, STRIDE);
@@ -101,12 +112,24 @@ impl<'a> Planner<'a> {
                 if progress.score < earlier + 0.25 * f64::from(STRIDE) {
                     break;
                 }
-                footholds.push((index, progress.score));
+                footholds.push((index, progress.clone()));
             }
         }
         let clear = footholds.last()?.0;
-        let &(stop, _) = footholds.iter().rfind(|(index, score)| index + MARGIN <= clear && *score > bar)?;
-        Some(Move::running(way, STRIDE * (stop as u32 + 1)))
+        let (stop, progress) =
+            footholds.into_iter().rfind(|(index, at)| index + MARGIN <= clear && at.score > bar)?;
+        Some(arrive(stop, progress, clear + 1 < STRIDES))
+    }
+
+    /// The likeliest remembered move, if it survived every slip.
+    pub fn safe_habit(&self, now: &Situation) -> Option<Move> {
+        let first = self.recall(now).0.into_iter().next();
+        first.filter(|habit| habit.safety == self.slips.len()).map(|habit| habit.action)
+    }
+
+    pub fn is_gain(&self, next: &Situation, bar: f64) -> bool {
+        let has_landed = self.is_stable(&next.look) && next.progress.score >= bar + LEAST_GAIN;
+        is_alive(&next.look) && (has_landed || next.look.status == Status::Won)
     }
 
     /// The safest move found that takes the score past `bar`.
@@ -114,16 +137,22 @@ impl<'a> Planner<'a> {
         let (habits, usual_safety) = self.recall(now);
         let mut best = None;
         for habit in &habits {
-            self.consider(now, bar, vec![habit.clone()], &mut best).await;
-            if best.as_ref().is_some_and(|choice: &Choice| choice.safety >= usual_safety) {
-                return best.map(|choice| choice.action);
+            if self.still_works(now, bar, habit).await {
+                return Some(habit.action.clone());
             }
         }
-        for family in Family::ALL {
+        // Where the margin is a tick or two, a remembered run-up may be off by as much.
+        let tight = habits.iter().filter(|habit| habit.safety < self.slips.len());
+        let retimed =
+            tight.flat_map(|habit| [-1, 1, -2, 2].map(|ticks| habit.action.later(ticks))).flatten().collect();
+        self.consider(now, bar, retimed, &mut best).await;
+        // In the air there is little left to choose.
+        let families = if self.is_stable(&now.look) { &Family::ALL[..] } else { &[Family::Plain] };
+        for &family in families {
             if matches!(family, Family::ShortWaits | Family::LongWaits) {
                 let waits = Repertoire::waits(family);
                 let later = waits
-                    .flat_map(|wait| habits.iter().take(2).map(move |habit| habit.after(idle(wait))))
+                    .flat_map(|wait| habits.iter().take(2).map(move |habit| habit.action.after(idle(wait))))
                     .collect();
                 self.consider(now, bar, later, &mut best).await;
             }
@@ -141,27 +170,35 @@ impl<'a> Planner<'a> {
                 break;
             }
         }
-        let choice = best?;
+        let mut choice = best?;
+        if self.slips.len() > 1 {
+            choice.action = self.centred(now, bar, choice.action).await;
+        }
         let mut memory = lock(&self.memory);
         let habits = memory.entry((now.progress.along / STRETCH) as i64).or_default();
-        habits
-            .insert(0, Habit { x: now.look.player.x, action: choice.action.clone(), safety: choice.safety });
+        habits.insert(
+            0,
+            Habit { place: now.look.place(), action: choice.action.clone(), safety: choice.safety },
+        );
         habits.truncate(HABITS);
         Some(choice.action)
     }
 
     /// Moves that worked around here, with their run-ups changed to take off from the same place,
     /// and the safety that this place is known to allow.
-    fn recall(&self, now: &Situation) -> (Vec<Move>, usize) {
+    fn recall(&self, now: &Situation) -> (Vec<Habit>, usize) {
         let memory = lock(&self.memory);
         let here = (now.progress.along / STRETCH) as i64;
         let habits =
             [here, here - 1, here + 1].into_iter().filter_map(|stretch| memory.get(&stretch)).flatten();
+        let mut habits: Vec<_> = habits.collect();
+        let offset = |habit: &Habit| self.route().guide.ticks_between(habit.place, now.look.place());
+        habits.sort_by(|a, b| offset(a).total_cmp(&offset(b)));
         let left = self.repertoire.roles.get(Role::Left);
-        let mut moves = Vec::new();
+        let mut moves: Vec<Habit> = Vec::new();
         for habit in habits {
             let mut action = habit.action.clone();
-            let ahead = (now.look.player.x - habit.x) / self.route().guide.pace;
+            let ahead = (now.look.player.x - habit.place.x) / self.route().guide.pace;
             let ahead = if Some(action.run.held) == left { -ahead } else { ahead };
             if action.run.held != Held::NONE || self.repertoire.roles.directions().is_empty() {
                 let run = f64::from(action.run.ticks) - ahead;
@@ -174,12 +211,55 @@ impl<'a> Planner<'a> {
             if action.lead.held == Held::NONE {
                 action.lead.ticks = 0;
             }
-            if !moves.contains(&action) && moves.len() < HABITS {
-                moves.push(action);
+            if moves.len() < HABITS && moves.iter().all(|known| known.action != action) {
+                moves.push(Habit { action, ..*habit });
             }
         }
         let known = memory.get(&here).and_then(|habits| habits.iter().map(|habit| habit.safety).max());
         (moves, known.unwrap_or(self.slips.len()))
+    }
+
+    /// The move with its take-off in the middle of those that work, which is where a person aims.
+    async fn centred(&self, now: &Situation, bar: f64, action: Move) -> Move {
+        if action.flight.is_empty() {
+            return action;
+        }
+        let mut moves: Vec<_> = (-9..=9).filter_map(|step| action.later(2 * step)).collect();
+        let rollouts = moves.iter().map(|action| self.rollout(now, action, Slip::default())).collect();
+        let outcomes = self.desk.run(rollouts, Detail::End).await;
+        let gains: Vec<_> = outcomes
+            .iter()
+            .map(|outcome| self.score(now, outcome).map_or(0.0, |score| score - bar))
+            .collect();
+        let chosen = moves.iter().position(|other| *other == action).unwrap_or_default();
+        let works = |gain: &&f64| **gain > gains[chosen] / 2.0;
+        let (before, after) = gains.split_at(chosen);
+        let first = chosen - before.iter().rev().take_while(works).count();
+        let end = chosen + after.iter().take_while(works).count();
+        moves.swap_remove((first + end.max(chosen + 1) - 1) / 2)
+    }
+
+    /// A habit's margins are known, so they are tried again only where something moves.
+    async fn still_works(&self, now: &Situation, bar: f64, habit: &Habit) -> bool {
+        let outcome = self.desk.run_one(self.rollout(now, &habit.action, Slip::default()), Detail::End).await;
+        let Some(look) = self.gainful(now, bar, &outcome).and(outcome.last()) else { return false };
+        if !self.is_near_movers(&now.look) && !self.is_near_movers(look) {
+            return true;
+        }
+        let widest = &self.slips[..self.slips.len().min(2)];
+        let trials = trials(now, &habit.action, look.tick - now.at.tick(), widest);
+        let survived = self.safety(now, &self.desk.run(trials, Detail::End).await);
+        widest.len() - survived <= self.slips.len() - habit.safety
+    }
+
+    fn gainful(&self, now: &Situation, bar: f64, outcome: &Outcome) -> Option<f64> {
+        self.score(now, outcome).filter(|score| *score >= bar + LEAST_GAIN)
+    }
+
+    /// How many of the plays did no harm.
+    fn safety(&self, now: &Situation, outcomes: &[Outcome]) -> usize {
+        let scores = outcomes.iter().filter_map(|outcome| self.score(now, outcome));
+        scores.filter(|score| *score > now.progress.score - 2.0 * STRETCH).count()
     }
 
     /// Plays the moves as meant, then the most rewarding of them with each slip, and keeps the safest.
@@ -188,12 +268,10 @@ impl<'a> Planner<'a> {
         let outcomes = self.desk.run(rollouts, Detail::End).await;
         let mut gainful = Vec::new();
         for (action, outcome) in moves.into_iter().zip(&outcomes) {
-            if let (Some(score), Some(look)) = (self.score(now, outcome), outcome.last())
-                && score >= bar + LEAST_GAIN
-            {
+            if let (Some(score), Some(look)) = (self.gainful(now, bar, outcome), outcome.last()) {
                 let ticks = look.tick - now.at.tick();
                 let merit = score - self.haste * f64::from(ticks) - 2.0 * action.flight.len() as f64;
-                gainful.push((merit, action, ticks));
+                gainful.push((merit, action, ticks, score - bar));
             }
         }
         gainful.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -202,22 +280,14 @@ impl<'a> Planner<'a> {
         for group in gainful.chunks(3) {
             let trials = group
                 .iter()
-                .flat_map(|(_, action, ticks)| {
-                    // Cut at the landing, so that only the timing differs from the move as meant.
-                    let flight_ticks = ticks.saturating_sub(action.lead.ticks + action.run.ticks);
-                    let landed = Move { flight: between(&action.flight, 0, flight_ticks), ..action.clone() };
-                    self.slips.iter().map(move |slip| {
-                        Rollout::new(&now.at, [landed.holds(*slip), vec![idle(BREATHER)]].concat())
-                    })
-                })
+                .flat_map(|(_, action, ticks, _)| trials(now, action, *ticks, self.slips))
                 .collect();
             let outcomes = self.desk.run(trials, Detail::End).await;
-            for ((_, action, _), outcomes) in group.iter().zip(outcomes.chunks(self.slips.len())) {
-                let is_harmless = |outcome: &&Outcome| {
-                    self.score(now, outcome).is_some_and(|score| score > now.progress.score - 2.0 * STRETCH)
-                };
-                let safety = outcomes.iter().filter(is_harmless).count();
-                if best.as_ref().is_none_or(|choice| safety > choice.safety) {
+            for ((_, action, _, gain), outcomes) in group.iter().zip(outcomes.chunks(self.slips.len())) {
+                let safety = self.safety(now, outcomes);
+                // Nobody risks a fall to edge one step nearer to a pit.
+                let is_worth_it = safety == self.slips.len() || *gain >= STRETCH;
+                if is_worth_it && best.as_ref().is_none_or(|choice| safety > choice.safety) {
                     *best = Some(Choice { action: action.clone(), safety });
                 }
                 if safety == self.slips.len() {
@@ -232,7 +302,7 @@ impl<'a> Planner<'a> {
         let family = |family| self.repertoire.moves(family, &now.progress, now.look.place());
         let mut moves = [family(Family::Plain), family(Family::Steered), family(Family::Tricks)].concat();
         rng.shuffle(&mut moves);
-        moves.truncate(32);
+        moves.truncate(if self.is_stable(&now.look) { 32 } else { 4 });
         if rng.bool() && !now.look.movers.is_empty() {
             moves.insert(0, Move::running(Held::NONE, 360));
         }
@@ -242,6 +312,16 @@ impl<'a> Planner<'a> {
             |outcome| self.score(now, outcome).is_some_and(|score| score > now.progress.score - 90.0);
         outcomes.iter().position(is_fine).map(|index| moves.swap_remove(index))
     }
+}
+
+/// The move with each slip, cut at its landing after `ticks` so that only the timing differs, then a breather.
+fn trials(now: &Situation, action: &Move, ticks: u32, slips: &[Slip]) -> Vec<Rollout> {
+    let flight = between(&action.flight, 0, ticks.saturating_sub(action.lead.ticks + action.run.ticks));
+    let landed = Move { flight, ..action.clone() };
+    slips
+        .iter()
+        .map(|slip| Rollout::new(&now.at, [landed.holds(*slip), vec![idle(BREATHER)]].concat()))
+        .collect()
 }
 
 pub fn is_alive(look: &Look) -> bool {

@@ -15,7 +15,7 @@ use super::lockstep::{Desk, Lockstep};
 use super::planner::is_alive;
 use crate::holds::{between, duration, hold};
 use crate::roles::{Role, Roles};
-use crate::{cut, lock, sighting};
+use crate::{lock, sighting};
 
 const EPISODE_TICKS: u32 = 1200;
 /// Short visits that begin along the guide, as mashing alone seldom gets far.
@@ -122,7 +122,7 @@ impl Masher<'_> {
 pub async fn watch(game: &Game, tape: &Tape) -> Result<Vec<Sighting>, PageError> {
     let playback = game.open(Load::muted(tape.seed)).await?.play(tape, Watch::default()).await?;
     let mut sightings: Vec<_> =
-        playback.faults.iter().map(|fault| sighting(fault, cut(tape, fault.tick + 1))).collect();
+        playback.faults.iter().map(|fault| sighting(fault, tape.cut(fault.tick + 1))).collect();
     for event in &playback.events {
         let (kind, summary) = match event.kind {
             EventKind::OutOfBounds => {
@@ -132,7 +132,7 @@ pub async fn watch(game: &Game, tape: &Tape) -> Result<Vec<Sighting>, PageError>
             _ => continue,
         };
         let subject = event.place.map(playproof_search::region).unwrap_or_default();
-        let tape = cut(tape, event.tick + 1);
+        let tape = tape.cut(event.tick + 1);
         sightings.push(Sighting { kind, subject, summary: summary.into(), tape, place: event.place });
     }
     Ok(sightings)

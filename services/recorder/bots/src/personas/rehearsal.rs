@@ -10,8 +10,8 @@ use crate::lock;
 
 pub struct Rehearsal<'a> {
     repertoire: &'a Repertoire<'a>,
-    /// For each leap, the places from which it has worked.
-    take_offs: Mutex<Vec<Vec<f64>>>,
+    /// For each leap, the two ends of the stretch from which it has worked.
+    take_offs: Mutex<Vec<(f64, f64)>>,
 }
 
 /// The last stretch before a take-off is run without looking, in ticks.
@@ -19,7 +19,8 @@ const RUN_UP: u32 = 20;
 
 impl<'a> Rehearsal<'a> {
     pub fn new(repertoire: &'a Repertoire<'a>) -> Self {
-        let take_offs = repertoire.route.leaps.iter().map(|leap| vec![leap.take_off.x]).collect();
+        let take_offs =
+            repertoire.route.leaps.iter().map(|leap| (leap.take_off.x, leap.take_off.x)).collect();
         Self { repertoire, take_offs: Mutex::new(take_offs) }
     }
 
@@ -35,16 +36,18 @@ impl<'a> Rehearsal<'a> {
             let way = self.repertoire.toward(route.bearing(&now.progress, now.look.place()));
             return (Move::running(way, RUN_UP / 2), None);
         };
-        let places = &lock(&self.take_offs)[index];
-        let aim = places.iter().sum::<f64>() / places.len() as f64;
+        let (low, high) = lock(&self.take_offs)[index];
+        let aim = low.midpoint(high);
+        // A tick of run-up lets go of the button after the leap before.
         let (way, run) = self.repertoire.run_to(now.look.place(), aim);
-        (Move::from_leap(&route.leaps[index], way, run), Some(index))
+        (Move::from_leap(&route.leaps[index], way, run.max(1)), Some(index))
     }
 
     /// Notes a leap that was made from `x`, if it got to where the guide's did.
     pub fn learn(&self, index: usize, x: f64, after: &Situation) {
         if after.progress.along > self.repertoire.route.leaps[index].landing_along - 12.0 {
-            lock(&self.take_offs)[index].push(x);
+            let (low, high) = &mut lock(&self.take_offs)[index];
+            (*low, *high) = (low.min(x), high.max(x));
         }
     }
 }

@@ -47,7 +47,7 @@ const ENDLESS_TICKS: u32 = 20 * TICKS_PER_SECOND;
 const GRACE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 /// Budgets, in the simulator's cost for each tick of the route.
 const SCOUT_BUDGET: u64 = 600;
-const CROWD_BUDGET: u64 = 3000;
+const CROWD_BUDGET: u64 = 1200;
 
 /// The persona's episodes, and the scouts'.
 pub async fn play(

@@ -4,7 +4,7 @@ use playproof_browser::PageError;
 use playproof_browser::rollout::{Held, Hold};
 
 use super::lab::{Lab, RATE};
-use super::survey::{Site, runs};
+use super::survey::{Site, ledges, runs};
 use super::trace::{Rise, Stance, Trace};
 use crate::holds::{hold, idle};
 use crate::roles::{Role, STILL};
@@ -118,6 +118,21 @@ async fn count_air_jumps(lab: &mut Lab, jump: &Jump, sites: &[Site]) -> Result<O
     Ok(None)
 }
 
+/// Jumps off the deepest ledges, for the longest falls that the level has.
+pub async fn dive(lab: &mut Lab, sites: &[Site], jump: &Jump) -> Result<(), PageError> {
+    for ledge in ledges(sites).into_iter().take(lab.tries(4, 1)) {
+        let way = ledge.run.direction;
+        let holds = [
+            hold(way, ledge.left - 1),
+            hold(way | jump.button, 6),
+            hold(jump.button, jump.rise.top),
+            idle(FLIGHT),
+        ];
+        lab.trace(&ledge.site.stance, &holds).await?;
+    }
+    Ok(())
+}
+
 pub async fn measure_distance(
     lab: &mut Lab,
     sites: &[Site],
@@ -154,44 +169,4 @@ fn distance(trace: &Trace, press: u32, jump: &Jump) -> Option<f64> {
     // Over a drop, the height of the take-off is passed between two ticks.
     let overshoot = (take_off.y - trace.at(back).y) / -trace.dy(back);
     is_unhindered.then(|| (trace.at(back).x - overshoot * trace.dx(back) - take_off.x).abs())
-}
-
-pub async fn measure_wall_jump(lab: &mut Lab, sites: &[Site], jump: &Jump) -> Result<(), PageError> {
-    let Some(air_jumps) = jump.air_jumps else { return Ok(()) };
-    let mut walls: Vec<(f64, f64)> = Vec::new();
-    for (site, run) in runs(sites) {
-        let is_blocked = |tick| tick > 8 && run.trace.is_stopped(tick) && run.trace.at(tick).grounded;
-        let Some(blocked) = run.trace.find(0, is_blocked) else { continue };
-        let wall = *run.trace.at(blocked);
-        let is_known = walls.iter().any(|(x, y)| (x - wall.x).hypot(y - wall.y) < 0.1 * jump.rise.height);
-        if is_known || walls.len() >= lab.tries(16, 3) {
-            continue;
-        }
-        walls.push((wall.x, wall.y));
-
-        let (push, away) = (run.direction, lab.roles.opposite(run.direction));
-        let press = blocked + jump.period() + 2;
-        let is_beside = |trace: &Trace, tick| (trace.at(tick).x - wall.x).abs() < 0.02 * jump.rise.height;
-        // Some games want the stick toward the wall for the kick, and some away from it.
-        for steer in [push, away] {
-            let climb = [hold(push, blocked), hold(push | jump.button, jump.rise.top), hold(push, 4)];
-            let kicks = jump.presses(air_jumps + 1).into_iter().map(|h| hold(h.held | steer, h.ticks));
-            let trace = lab.trace(&site.stance, &climb.into_iter().chain(kicks).collect::<Vec<_>>()).await?;
-            if !trace.is_airborne(jump.deadline(blocked)..jump.deadline(press)) || !is_beside(&trace, press) {
-                break;
-            }
-            let nth = |n: u32| press + n * jump.period();
-            let outlasts_air_jumps = (0..=air_jumps).all(|n| jump.is_answered(&trace, nth(n)))
-                && trace.is_airborne(press..nth(air_jumps) + 1);
-            let toward = if Some(push) == lab.roles.get(Role::Right) { 1.0 } else { -1.0 };
-            let is_kicked = steer == push
-                && jump.is_answered(&trace, press)
-                && trace.find(press, |tick| trace.dx(tick) * toward < -STILL).is_some_and(|t| t < press + 5);
-            lab.record_feature("wall_jump", is_kicked || outlasts_air_jumps, &trace);
-            if is_kicked || outlasts_air_jumps {
-                return Ok(());
-            }
-        }
-    }
-    Ok(())
 }

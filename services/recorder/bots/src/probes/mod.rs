@@ -6,6 +6,7 @@ mod lab;
 mod run;
 mod survey;
 mod trace;
+mod wall;
 mod windows;
 
 use playproof_browser::{Game, PageError};
@@ -30,9 +31,11 @@ pub async fn probe(game: &Game, start: &Tape) -> Result<Probes, PageError> {
         if let Some(speed) = speed {
             jump::measure_distance(&mut lab, &sites, &jump, speed).await?;
         }
-        jump::measure_wall_jump(&mut lab, &sites, &jump).await?;
+
         windows::measure_coyote_time(&mut lab, &sites, &jump).await?;
         windows::measure_jump_buffer(&mut lab, &sites, &jump).await?;
+        wall::measure(&mut lab, &sites, &jump).await?;
+        jump::dive(&mut lab, &sites, &jump).await?;
     }
     lab.record_fall_speed();
     let key_ticks = keys::measure(&mut lab, game, &sites).await?;

@@ -24,6 +24,30 @@ pub fn runs(sites: &[Site]) -> Vec<(&Site, &Run)> {
     sites.iter().flat_map(|site| site.runs.iter().map(move |run| (site, run))).collect()
 }
 
+pub struct Ledge<'a> {
+    pub site: &'a Site,
+    pub run: &'a Run,
+    /// The first tick that shows the player off the ground.
+    pub left: u32,
+    pub fall_ticks: u32,
+}
+
+/// The longest fall first.
+pub fn ledges(sites: &[Site]) -> Vec<Ledge<'_>> {
+    let mut ledges: Vec<_> = runs(sites)
+        .into_iter()
+        .filter_map(|(site, run)| {
+            let trace = &run.trace;
+            let left = trace.find(0, |tick| !trace.at(tick).grounded)?;
+            let is_over = |tick| trace.at(tick).grounded || trace.dy(tick) > STILL;
+            let fall_ticks = trace.find(left, is_over).unwrap_or(trace.end()) - left;
+            (trace.dy(left) < STILL && fall_ticks >= 6).then_some(Ledge { site, run, left, fall_ticks })
+        })
+        .collect();
+    ledges.sort_by_key(|ledge| std::cmp::Reverse(ledge.fall_ticks));
+    ledges
+}
+
 const RUN_TICKS: u32 = 120;
 
 /// The nearest first. Empty when the player never comes to rest.

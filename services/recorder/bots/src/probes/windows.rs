@@ -7,7 +7,7 @@ use playproof_browser::rollout::Hold;
 
 use super::jump::Jump;
 use super::lab::{Lab, RATE};
-use super::survey::{Run, Site, runs};
+use super::survey::{Site, ledges};
 use super::trace::{Stance, Trace};
 use crate::holds::{between, duration, hold, idle};
 use crate::roles::STILL;
@@ -46,19 +46,9 @@ impl Window {
     }
 }
 
-struct Ledge<'a> {
-    site: &'a Site,
-    run: &'a Run,
-    /// The first tick that shows the player off the ground.
-    left: u32,
-    fall_ticks: u32,
-}
-
 pub async fn measure_coyote_time(lab: &mut Lab, sites: &[Site], jump: &Jump) -> Result<(), PageError> {
     let Some(air_jumps) = jump.air_jumps else { return Ok(()) };
-    let mut ledges = ledges(sites);
-    ledges.sort_by_key(|ledge| std::cmp::Reverse(ledge.fall_ticks.min(LONGEST)));
-    'ledges: for ledge in ledges.iter().take(lab.tries(12, 2)) {
+    'ledges: for ledge in ledges(sites).iter().take(lab.tries(12, 2)) {
         let mut window = Window::up_to(ledge.fall_ticks.saturating_sub(jump.deadline(0)).min(LONGEST));
         while let Some(ticks) = window.next() {
             let first = ledge.left + ticks - 1;
@@ -79,19 +69,6 @@ pub async fn measure_coyote_time(lab: &mut Lab, sites: &[Site], jump: &Jump) -> 
         }
     }
     Ok(())
-}
-
-fn ledges(sites: &[Site]) -> Vec<Ledge<'_>> {
-    runs(sites)
-        .into_iter()
-        .filter_map(|(site, run)| {
-            let trace = &run.trace;
-            let left = trace.find(0, |tick| !trace.at(tick).grounded)?;
-            let is_over = |tick| trace.at(tick).grounded || trace.dy(tick) > STILL;
-            let fall_ticks = trace.find(left, is_over).unwrap_or(trace.end()) - left;
-            (trace.dy(left) < STILL && fall_ticks >= 6).then_some(Ledge { site, run, left, fall_ticks })
-        })
-        .collect()
 }
 
 pub async fn measure_jump_buffer(lab: &mut Lab, sites: &[Site], jump: &Jump) -> Result<(), PageError> {
