@@ -4,6 +4,7 @@ import { onWindow, settings, stage, wrap } from "./stage.js";
 import { register } from "./calls.js";
 import { isVisible } from "./dom.js";
 import { noteAnimationListener } from "./animations.js";
+import { isOwnFile } from "./manners.js";
 import { canvases, surfaceOf } from "./drawing.js";
 import { codeFor } from "./keys.js";
 import { hitTest } from "./input.js";
@@ -39,7 +40,7 @@ function inStage(element, x, y) {
 /** @param {any} element */
 function takesClicks(element) {
   if (element.matches(":disabled,html,body")) return false;
-  if (element.matches("a[href]") && element.origin !== location.origin && element.protocol !== "javascript:") return false;
+  if (element.matches("a[href]") && element.protocol !== "javascript:" && !isOwnFile(element.href)) return false;
   const hasOwnCursor = getComputedStyle(element).cursor === "pointer" && getComputedStyle(element.parentElement).cursor !== "pointer";
   return hasOwnCursor || element.matches(CONTROL) || pressable.has(element) || PRESSES.some((type) => element[`on${type}`]);
 }

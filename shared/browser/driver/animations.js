@@ -1,11 +1,11 @@
 // Steps CSS animations, transitions and Web Animations.
 //
-// Their timeline is stopped from outside. The browser would send their events on its next real frame,
-// so those are swallowed and sent from here instead.
+// Each really plays at rate 0, while the game sees the rate that it asked for. The browser would send their
+// events on its next real frame, so those are swallowed and sent from here instead.
 /** @import { Win } from "./types.js" */
-import { afterNew, onWindow, stage, wrap } from "./stage.js";
+import { define, onWindow, stage, wrap } from "./stage.js";
 import { clock } from "./clock.js";
-import { intercept } from "./loads.js";
+import { beforeWaiting, intercept } from "./loads.js";
 import { dom } from "./dom.js";
 
 const EVENTS = [
@@ -15,9 +15,31 @@ const EVENTS = [
 
 /** The iteration that each live animation has reached; -1 before its start. @type {Map<Animation, number>} */
 export const animations = new Map();
-const ended = new WeakSet();
 let seenVersion = -1;
 let steppedAt = 0;
+
+const realRate = /** @type {{ get(): number, set(rate: number): void }} */ (Object.getOwnPropertyDescriptor(Animation.prototype, "playbackRate"));
+/** The game's rate for each animation that is frozen. @type {WeakMap<Animation, number>} */
+const rates = new WeakMap();
+
+/** @param {Animation} animation */
+function freeze(animation) {
+  if (rates.has(animation) || animation.playState === "finished") return;
+  rates.set(animation, realRate.get.call(animation));
+  realRate.set.call(animation, 0);
+}
+
+/** @param {Animation} animation */
+function thaw(animation) {
+  const rate = rates.get(animation);
+  const time = animation.currentTime;
+  if (rate === undefined) return;
+  rates.delete(animation);
+  // The browser works out a new start time only for an animation that is short of its end.
+  if (time !== null) animation.currentTime = rate > 0 ? -1 : 1;
+  realRate.set.call(animation, rate);
+  if (time !== null) animation.currentTime = time;
+}
 
 /** @param {any} animation @param {string} phase */
 function announce(animation, phase) {
@@ -55,15 +77,19 @@ export function noteAnimationListener(type) {
 export function findAnimations() {
   if (seenVersion === dom.version) return;
   seenVersion = dom.version;
-  for (const win of stage.windows) {
-    for (const animation of win.document.getAnimations()) {
-      if (animations.has(animation) || (ended.has(animation) && animation.playState === "finished")) continue;
-      intercept(animation, ["finish"]);
-      animations.set(animation, -1);
-      announce(animation, "run");
-    }
-  }
+  for (const win of stage.windows) win.document.getAnimations().forEach(follow);
 }
+
+/** @param {Animation} animation */
+function follow(animation) {
+  freeze(animation);
+  if (animations.has(animation) || !rates.has(animation)) return;
+  intercept(animation, ["finish"]);
+  animations.set(animation, -1);
+  announce(animation, "run");
+}
+
+beforeWaiting(findAnimations);
 
 /** Says whether there were any to step. */
 export function stepAnimations() {
@@ -94,20 +120,57 @@ function reportProgress(animation) {
   else if (iteration > reached && !isOver) announce(animation, "iteration");
   if (!isOver) return;
   animations.delete(animation);
-  ended.add(animation);
   if (animation.playbackRate !== 0) animation.finish();
   announce(animation, "end");
 }
 
-onWindow((win) => {
-  intercept(win, EVENTS);
-  // Animations that start with no change to the document.
-  afterNew(win, "Animation", () => dom.version++);
-  const starters = [[win.Element, "animate"], [win.Animation, "play"], [win.Animation, "reverse"], [win.CSSStyleSheet, "insertRule"]];
-  for (const [{ prototype }, name] of /** @type {[{ prototype: unknown }, string][]} */ (starters)) {
-    wrap(prototype, name, (native) => function (...args) {
-      dom.version++;
-      return native.apply(this, args);
+/** @param {Win} win */
+function hideFreezing(win) {
+  const { prototype } = win.Animation;
+  define(
+    prototype,
+    "playbackRate",
+    function () { return rates.get(this) ?? realRate.get.call(this); },
+    function (rate) {
+      thaw(this);
+      realRate.set.call(this, rate);
+      follow(this);
+    },
+  );
+  prototype.updatePlaybackRate = function (rate) { this.playbackRate = rate; };
+  prototype.reverse = function () {
+    this.playbackRate *= -1;
+    this.play();
+  };
+  for (const name of ["play", "finish"]) {
+    wrap(prototype, name, (native) => function () {
+      thaw(this);
+      native.call(this);
+      follow(this);
     });
   }
+  wrap(win.Element.prototype, "animate", (native) => function (...args) {
+    const animation = native.apply(this, args);
+    follow(animation);
+    return animation;
+  });
+}
+
+onWindow((win) => {
+  intercept(win, EVENTS);
+  hideFreezing(win);
+  wrap(win.CSSStyleSheet.prototype, "insertRule", (native) => function (...args) {
+    dom.version++;
+    return native.apply(this, args);
+  });
+  // While a page loads, the browser draws frames of its own, on which its animations would start.
+  const { document } = win;
+  requestAnimationFrame(function guard() {
+    document.getAnimations().forEach(freeze);
+    if (document.defaultView && document.readyState !== "complete") requestAnimationFrame(guard);
+  });
+  win.addEventListener("load", () => {
+    document.getAnimations().forEach(freeze);
+    dom.version++;
+  });
 });

@@ -2,6 +2,7 @@
 /** @import { Input, Point, Win } from "./types.js" */
 import { settings, stage } from "./stage.js";
 import { settle } from "./loads.js";
+import { findAnimations } from "./animations.js";
 import { manners } from "./manners.js";
 import { KEYS } from "./keys.js";
 
@@ -21,6 +22,7 @@ export async function send({ key_down, key_up, pointer_move, pointer_down, point
   else if (pointer_down) clicking(() => pressPointer(pointer_down));
   else if (pointer_up) clicking(() => releasePointer(pointer_up));
   await settle();
+  findAnimations();
 }
 
 /** @param {() => void} act */

@@ -60,9 +60,18 @@ export function nextRequest() {
   return new Promise((resolve) => requestWaits.push(resolve));
 }
 
+/** @type {(() => void)[]} */
+const preparations = [];
+
+/** Runs `prepare` before real time is let pass. @param {() => void} prepare */
+export function beforeWaiting(prepare) {
+  preparations.push(prepare);
+}
+
 export async function settle() {
   await drainMicrotasks();
   for (let round = 0; round < MAX_ROUNDS && loads.length > 0; round++) {
+    for (const prepare of preparations) prepare();
     const batch = loads.splice(0);
     isWaiting = true;
     const results = await Promise.all(batch.map((load) => load.arrived));

@@ -51,6 +51,15 @@ function countLog(...parts) {
   }
 }
 
+/** Whether a URL names one of the game's files. @param {string} url */
+export function isOwnFile(url) {
+  if (URL.parse(url)?.origin !== location.origin) return false;
+  const request = new XMLHttpRequest();
+  request.open("HEAD", url, false);
+  request.send();
+  return request.status === 200;
+}
+
 const navigations = { frame: 0, count: 0 };
 
 /** The game may move among its own pages, and reload. @param {Win} win */
@@ -59,7 +68,7 @@ function guardNavigation(win) {
   navigation.addEventListener("navigate", (event) => {
     if (event.destination.sameDocument) return;
     const url = new URL(event.destination.url);
-    const isOwn = url.origin === location.origin && event.downloadRequest === null;
+    const isOwn = event.downloadRequest === null && isOwnFile(url.href);
     navigations.count = navigations.frame === clock.frame ? navigations.count + 1 : 1;
     navigations.frame = clock.frame;
     if (isOwn && navigations.count <= NAVIGATION_LIMIT) {
@@ -69,7 +78,8 @@ function guardNavigation(win) {
       return;
     }
     event.preventDefault();
-    if (frameElement === stage.frame) refuse(isOwn ? "reloads its page without end" : `navigated away to ${url.host || url.href.slice(0, 40)}`);
+    const place = url.origin === location.origin ? url.pathname : url.host || url.href;
+    if (frameElement === stage.frame) refuse(isOwn ? "reloads its page without end" : `navigated away to ${place.slice(0, 80)}`);
   });
   // History is shared with the stage and with earlier loads.
   for (const name of ["back", "forward", "go"]) wrap(win.history, name, () => () => {});

@@ -53,8 +53,8 @@ export async function runTick(rate = settings.refreshRate) {
     }
     stepObservers();
     if (loads.length > 0) await settle();
-    findAnimations();
   }
+  findAnimations();
   countTick();
   checkReload();
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use chromiumoxide::cdp::browser_protocol::browser::{BrowserContextId, GetVersionParams};
-use chromiumoxide::cdp::browser_protocol::{animation, emulation, fetch, page, storage, target};
+use chromiumoxide::cdp::browser_protocol::{emulation, fetch, page, storage, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use serde_json::Value;
 use tokio::sync::watch;
@@ -50,6 +50,8 @@ struct Signals {
     site: Mutex<Arc<Site>>,
     /// Ticks finished since the watchdog last looked.
     ticks: AtomicU64,
+    /// The id of the page now in use.
+    target: Mutex<String>,
     /// How the renderer ended, once it has.
     crash: watch::Sender<Option<String>>,
 }
@@ -111,12 +113,15 @@ impl Tab {
     async fn open_stage(&mut self) -> anyhow::Result<()> {
         let browser = &self.chromium.cdp;
         if let Some(old) = self.context.take() {
+            self.signals.target.lock().expect("never poisoned").clear();
             browser.send(target::DisposeBrowserContextParams::new(old)).await?;
         }
         let context = browser.send(target::CreateBrowserContextParams::default()).await?.browser_context_id;
         let mut blank = target::CreateTargetParams::new("about:blank");
         blank.browser_context_id = Some(context.clone());
-        let mut attach = target::AttachToTargetParams::new(browser.send(blank).await?.target_id);
+        let target = browser.send(blank).await?.target_id;
+        *self.signals.target.lock().expect("never poisoned") = target.inner().clone();
+        let mut attach = target::AttachToTargetParams::new(target);
         attach.flatten = Some(true);
         let page = browser.session(browser.send(attach).await?.session_id);
         page.tell(page::EnableParams::default());
@@ -127,9 +132,6 @@ impl Tab {
         page.tell(page::AddScriptToEvaluateOnNewDocumentParams::new(ADOPT));
         page.tell(emulation::SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
         page.tell(emulation::SetFocusEmulationEnabledParams::new(true));
-        // Animations stand still unless the driver steps them.
-        page.tell(animation::EnableParams::default());
-        page.tell(animation::SetPlaybackRateParams::new(0.0));
         page.send(page::NavigateParams::new(format!("{ORIGIN}{STAGE_PATH}"))).await?;
         evaluate(&page, &DRIVER).await?;
         (self.page, self.context) = (page, Some(context));
@@ -224,7 +226,10 @@ async fn listen(mut events: Events, browser: Cdp, signals: Arc<Signals>) {
                 let ticks = event.params["payload"].as_str().and_then(|ticks| ticks.parse().ok());
                 signals.ticks.fetch_add(ticks.unwrap_or(0), Ordering::Relaxed);
             }
-            "Target.targetCrashed" => {
+            "Target.targetCrashed"
+                if event.params["targetId"] == **signals.target.lock().expect("never poisoned") =>
+            {
+                tracing::debug!(how = %event.params, "a renderer ended");
                 signals
                     .crash
                     .send_replace(Some(event.params["status"].as_str().unwrap_or_default().to_owned()));

@@ -38,6 +38,17 @@ fn transitions_and_web_animations_end_on_time_and_paused_ones_wait() {
 }
 
 #[test]
+fn web_animations_keep_their_rate_and_direction() {
+    let game = script(
+        "const slide = document.body.animate({ opacity: 0 }, 1000);
+        slide.playbackRate = 2;
+        slide.onfinish = () => { out[slide.playbackRate] = Math.round(performance.now()); if (slide.playbackRate > 0) slide.reverse(); };",
+    );
+    let end = repeatable(&game, 90);
+    assert_eq!((end["2"], end["-2"]), (500.0, 1000.0));
+}
+
+#[test]
 fn a_busy_wait_ends_the_same_way_each_time() {
     let game = script(
         "out.spins = out.frames = 0;

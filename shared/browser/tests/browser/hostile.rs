@@ -44,6 +44,7 @@ fn bad_manners_are_faults_and_play_goes_on() {
         ("window.open('index.html')", "the game opened another window"),
         ("location = 'https://example.com/ad'", "the game navigated away to example.com"),
         ("location = 'about:blank'", "the game navigated away to about:blank"),
+        ("location = '/missing'", "the game navigated away to /missing"),
         ("top.location = 'https://example.com/ad'", "SecurityError"),
         ("for (let i = 0; i < 1e5; i++) console.log(i)", "the game floods the console"),
     ];
