@@ -1,6 +1,7 @@
 //! A design doc's requirements as checks. Frozen before the first version is built.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,29 @@ pub enum Demand {
     Unsupported { reason: String },
     /// Not understood. Its check is unknown.
     Unread { reason: String },
+}
+
+/// One line, for prompts.
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (line {}, {:?}): ", self.id, self.line, self.text)?;
+        match &self.demand {
+            Demand::Measure(Target { metric, value, min, max, .. }) => {
+                let round = |value: &f64| (value * 1000.0).round() / 1000.0;
+                write!(f, "{metric} is ")?;
+                match (min.as_ref().map(round), max.as_ref().map(round)) {
+                    (Some(min), Some(max)) if min < max => write!(f, "{}, from {min} to {max}", round(value)),
+                    (Some(min), None) => write!(f, "at least {min}"),
+                    (None, Some(max)) => write!(f, "at most {max}"),
+                    _ => write!(f, "{}", round(value)),
+                }
+            }
+            Demand::Holds { cel } => write!(f, "true of at least one play: {cel}"),
+            Demand::Rated { look_for } => write!(f, "a critic must see: {look_for}"),
+            Demand::Unsupported { reason } => write!(f, "unsupported: {reason}"),
+            Demand::Unread { reason } => write!(f, "not read: {reason}"),
+        }
+    }
 }
 
 /// The range that a metric must fall in. Numbers are in tiles, seconds or counts; a feature is 1 or 0.

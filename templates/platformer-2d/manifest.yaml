@@ -2,8 +2,10 @@ description: A side-view platformer, with levels that run across or up
 
 entry: index.html
 data: { file: data.js, variable: GAME }
+# What a model is always shown. It sees the other files in outline.
+essential: [data.js, index.html, sim/]
 
-# `module` exports `generate` and `repair`. It can use the globals that `preload` defines.
+# `module` exports `generate`, `repair` and `survey`. It can use the globals that `preload` defines.
 scripts:
   module: scripts/main.js
   preload: [game/sim/level.js, game/sim/player.js, game/sim/things.js, game/sim/simulation.js]

@@ -1,22 +1,26 @@
-//! Turns a spec into the first version: a kit's files, and the data that its script generates.
+//! Turns a spec into the first version: a kit's files, and the data that its script generates. A model,
+//! if there is one, goes on from there.
+
+mod model;
 
 use std::collections::BTreeMap;
 
 use anyhow::Context;
 use playproof_kit::Template;
-use playproof_proto::{BuildTask, Candidate, Game, Output, Problem, Reply};
-use playproof_store::Blobs;
+use playproof_model::{Conversation, conclude};
+use playproof_proto::{BuildTask, Candidate, Game, ModelRole, Output, Problem, Reply};
 
-/// The version's hash depends only on the spec and the seed.
-pub async fn build(task: &BuildTask, blobs: &Blobs) -> anyhow::Result<Reply> {
+/// Without a model, the version's hash depends only on the spec and the seed.
+pub async fn build(task: &BuildTask, conversation: &mut Conversation<'_>) -> anyhow::Result<Reply> {
+    let blobs = conversation.blobs;
     let spec = blobs.get(&task.spec).await?;
     let Some(template) = spec.template.as_deref().and_then(Template::named) else {
         let names: Vec<_> = Template::all().into_iter().map(Template::name).collect();
         let hint = format!("choose one with --template: {}", names.join(", "));
         return Ok(Reply::Refused(Problem::new("the spec names no template that this Playproof has", hint)));
     };
-    let seed = task.seed;
-    let draft = tokio::task::spawn_blocking(move || template.generate(&spec, seed))
+    let (order, seed) = (spec.clone(), task.seed);
+    let draft = tokio::task::spawn_blocking(move || template.generate(&order, seed))
         .await?
         .with_context(|| format!("the generator of {} failed", template.name()))?;
 
@@ -26,16 +30,16 @@ pub async fn build(task: &BuildTask, blobs: &Blobs) -> anyhow::Result<Reply> {
     files.insert(manifest.data.file.clone(), draft.source.into());
     let game =
         Game { entry: manifest.entry.clone(), files: blobs.put_files(files).await?, ..Game::default() };
-    Ok(Reply::Done(Output::Games(vec![Candidate {
-        game: blobs.put(&game).await?,
-        hash: game.hash(),
-        notes: draft.notes,
-    }])))
+    let generated = Candidate { game: blobs.put(&game).await?, hash: game.hash(), notes: draft.notes };
+    if conversation.has(ModelRole::Builder) {
+        return conclude(model::build(&spec, template, generated, conversation).await);
+    }
+    Ok(Reply::Done(Output::Games(vec![generated])))
 }
 
 #[cfg(test)]
 mod tests {
-    use playproof_proto::{Demand, Requirement, Spec, Target, Unit};
+    use playproof_proto::{Demand, Direction, Job, Requirement, Spec, Target, Task, Unit};
     use playproof_store::Store;
 
     use super::*;
@@ -61,7 +65,9 @@ mod tests {
 
     async fn hash(spec: &Spec, seed: u64, run: &str) -> String {
         let blobs = Store::in_memory().blobs(&run.parse().unwrap());
-        match build(&BuildTask { spec: blobs.put(spec).await.unwrap(), seed }, &blobs).await {
+        let task = BuildTask { spec: blobs.put(spec).await.unwrap(), seed };
+        let job = Job::new(run.parse().unwrap(), Task::Build(task.clone()), Direction::default(), None);
+        match build(&task, &mut Conversation::new(&job, &blobs)).await {
             Ok(Reply::Done(Output::Games(mut games))) => games.remove(0).hash,
             other => panic!("{other:?} for {spec:?}"),
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use futures::future::join_all;
 use playproof_browser::Browser;
 use playproof_coordinator::Coordinator;
-use playproof_model::{Catalog, Models};
+use playproof_model::{Catalog, Conversation, Models};
 use playproof_proto::{Job, Reply, RunId, Task};
 use playproof_queue::{Queue, Role};
 use playproof_recorder::Recorder;
@@ -39,17 +39,18 @@ pub async fn serve(
 }
 
 async fn work(job: Job, blobs: Blobs, recorder: Arc<Recorder>, models: Arc<Models>) -> Result<Reply> {
+    let conversation = &mut Conversation::new(&job, &blobs);
     match &job.task {
         Task::Ask(task) => models.ask(&job, task).await,
         Task::Coach(_) | Task::Review(_) => anyhow::bail!("this role is not written yet"),
-        Task::Design(task) => playproof_designer::design(task, &blobs).await,
-        Task::Build(task) => playproof_builder::build(task, &blobs).await,
+        Task::Design(task) => playproof_designer::design(task, conversation).await,
+        Task::Build(task) => playproof_builder::build(task, conversation).await,
         Task::Smoke(task) => recorder.smoke(task, &blobs).await,
         Task::Playtest { play, .. } => recorder.playtest(play, &job.answers, &blobs).await,
         Task::Experiment(task) => recorder.experiment(task, &blobs).await,
         Task::Edit(task) => playproof_media::edit(task, &blobs).await,
         Task::Critique(task) => playproof_critic::critique(task, &blobs).await,
         Task::Verify(task) => playproof_verifier::verify(task, &job.answers, &blobs).await,
-        Task::Fix(task) => playproof_fixer::fix(task, &job.answers, &blobs).await,
+        Task::Fix(task) => playproof_fixer::fix(task, conversation).await,
     }
 }

@@ -12,7 +12,6 @@ mod keys;
 mod language;
 mod markdown;
 mod metrics;
-#[cfg(test)] //GATE
 mod model;
 mod negation;
 mod notes;
@@ -43,7 +42,8 @@ use crate::vocabulary::Vocabulary;
 const MAX_DOC_BYTES: usize = 256 * 1024;
 const MAX_REQUIREMENTS: usize = 500;
 const ELSEWHERE: &str = "build the game elsewhere and judge it with `playproof test GAME --doc DOC`";
-const BY_MODEL: &str = "have a model read it with --model, or your own coding agent with `--model inbox`, which needs no key";
+const BY_MODEL: &str =
+    "have a model read it with --model, or your own coding agent with `--model inbox`, which needs no key";
 
 pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> anyhow::Result<Reply> {
     let doc = String::from_utf8(conversation.blobs.get_file(&task.doc).await?.into())?;
@@ -54,7 +54,6 @@ pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> a
         (doc.clone(), conversation.direction().notes.clone(), task.clone());
     let read = move || read_with_notes(&text, &notes, template.as_deref(), game_supplied);
     let reading = tokio::task::spawn_blocking(read).await?;
-    #[cfg(test)] //GATE
     if conversation.has(ModelRole::Designer) {
         return conclude(model::design(task, &doc, reading.ok(), conversation).await);
     }
@@ -65,7 +64,12 @@ pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> a
 }
 
 /// What `design` would refuse without calling a model.
-pub fn check(doc: &str, template: Option<&str>, game_supplied: bool, direction: &Direction) -> Result<(), Problem> {
+pub fn check(
+    doc: &str,
+    template: Option<&str>,
+    game_supplied: bool,
+    direction: &Direction,
+) -> Result<(), Problem> {
     match direction.cast.contains_key(&ModelRole::Designer) {
         true => check_size(doc).and_then(|()| candidates(template).map(drop)),
         false => read_with_notes(doc, &direction.notes, template, game_supplied).map(drop),
@@ -99,7 +103,12 @@ fn check_size(doc: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-fn read_with_notes(doc: &str, notes: &[String], template: Option<&str>, game_supplied: bool) -> Result<Spec, Problem> {
+fn read_with_notes(
+    doc: &str,
+    notes: &[String],
+    template: Option<&str>,
+    game_supplied: bool,
+) -> Result<Spec, Problem> {
     check_size(doc)?;
     let doc = notes::appended(doc, &[]);
     let (front_matter, body) = front_matter::split(&doc)?;
@@ -116,7 +125,9 @@ fn read_with_notes(doc: &str, notes: &[String], template: Option<&str>, game_sup
     statements.append(&mut prose.statements);
     notes::read(notes, doc.lines().count(), vocabulary, &mut statements);
     if !game_supplied && !is_exact && language::is_foreign(&body) {
-        let hint = format!("translate it, or state the design in YAML front matter with `prose: skip` (see docs/design-docs.md); or {BY_MODEL}");
+        let hint = format!(
+            "translate it, or state the design in YAML front matter with `prose: skip` (see docs/design-docs.md); or {BY_MODEL}"
+        );
         return Err(Problem::new(
             "the doc is not in English, the only language that the builtin reader knows",
             hint,

@@ -37,7 +37,9 @@ fn overrides(later: &Said, earlier: &Said) -> bool {
             let covers = later.scope == earlier.scope || !matches!(later.scope, Scope::Part(_));
             later.metric == earlier.metric && differs && covers
         }
-        (Said::Look(later), Said::Look(earlier)) => later.key == earlier.key && later.value != earlier.value && !later.hint,
+        (Said::Look(later), Said::Look(earlier)) => {
+            later.key == earlier.key && later.value != earlier.value && !later.hint
+        }
         _ => false,
     }
 }

@@ -1,19 +1,29 @@
 //! Repairs a kit game from its confirmed findings. The kit's script proposes, and play picks among the proposals.
+//! With a `model`, any game can be repaired.
 
 mod data;
 mod files;
+mod model;
 #[cfg(test)]
 mod tests;
 mod workshop;
 
 use playproof_kit::Template;
-use playproof_proto::{Candidate, FixTask, Game, Output, Reply};
+use playproof_model::{Conversation, conclude};
+use playproof_proto::{Candidate, FixTask, Game, ModelRole, Output, Reply};
 use playproof_store::Blobs;
 
 use crate::workshop::{Halt, Version, Workshop};
 
 /// Each call works from the beginning, and gets one `Need` further than the call before.
-pub async fn fix(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> anyhow::Result<Reply> {
+pub async fn fix(task: &FixTask, conversation: &mut Conversation<'_>) -> anyhow::Result<Reply> {
+    if conversation.has(ModelRole::Fixer) {
+        return conclude(model::fix(task, conversation).await);
+    }
+    fix_by_kit(task, conversation.answers(), conversation.blobs).await
+}
+
+async fn fix_by_kit(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> anyhow::Result<Reply> {
     match repair(task, answers, blobs).await {
         Ok(Version { game, notes }) => Ok(Reply::Done(Output::Games(vec![Candidate {
             game: blobs.put(&game).await?,

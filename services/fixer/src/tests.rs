@@ -56,7 +56,7 @@ impl Bench {
 
     /// Answers that only the proposal in this place reaches the goal. Gives the proposals and the result.
     async fn fix_with_winner(&self, winner: usize) -> (Vec<Key<Game>>, Output) {
-        let tasks = match fix(&self.task, &[], &self.blobs).await.unwrap() {
+        let tasks = match fix_by_kit(&self.task, &[], &self.blobs).await.unwrap() {
             Reply::Need(tasks) => tasks,
             Reply::Done(output) => return (Vec::new(), output),
             other => panic!("{other:?}"),
@@ -71,7 +71,9 @@ impl Bench {
             let recording = Recording::Search(Search { goal, ticks: 1, ..Search::default() });
             outputs.push(Output::Recorded(self.blobs.put(&recording).await.unwrap()));
         }
-        let Reply::Done(output) = fix(&self.task, &[outputs], &self.blobs).await.unwrap() else { panic!() };
+        let Reply::Done(output) = fix_by_kit(&self.task, &[outputs], &self.blobs).await.unwrap() else {
+            panic!()
+        };
         (games, output)
     }
 

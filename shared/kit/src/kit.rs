@@ -70,6 +70,11 @@ impl Template {
         script::read_global(&data.file, source, &data.variable)
     }
 
+    /// What a data file holds, in coordinates.
+    pub fn survey(self, source: &[u8]) -> Result<String, ScriptError> {
+        script::call(self, "survey", (self.read_data(source)?,))
+    }
+
     /// Ways to take the next step in mending the faults, the most promising first.
     pub fn repair(
         self,

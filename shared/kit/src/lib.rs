@@ -3,6 +3,7 @@
 mod kit;
 mod manifest;
 mod script;
+mod syntax;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,6 +13,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 pub use kit::{Draft, Fault};
 pub use manifest::{Manifest, Metric};
 pub use script::ScriptError;
+pub use syntax::SyntaxCheck;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
 static CONTENTS: LazyLock<Vec<Contents>> = LazyLock::new(|| {
@@ -54,6 +56,16 @@ impl Template {
 
     pub fn manifest(self) -> &'static Manifest {
         &self.0.manifest
+    }
+
+    /// What a model must know to change a game of this kit.
+    pub fn guide(self) -> &'static str {
+        self.file("guide.md").and_then(|guide| str::from_utf8(guide).ok()).expect("the guide is embedded")
+    }
+
+    /// Whether a model is always shown this file of a game.
+    pub fn is_essential(self, path: &str) -> bool {
+        self.manifest().essential.iter().any(|start| path.starts_with(start))
     }
 
     /// The path is relative to the template's folder.

@@ -11,6 +11,8 @@ pub struct Manifest {
     /// The page to open, within `game/`.
     pub entry: String,
     pub data: DataFile,
+    /// The files and folders of a game that a model is always shown.
+    pub essential: Vec<String>,
     pub scripts: Scripts,
     /// By name. A name that ends in `*` stands for every name that begins like it.
     pub metrics: BTreeMap<String, Metric>,

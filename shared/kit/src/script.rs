@@ -13,7 +13,7 @@ const MEMORY_LIMIT: usize = 256 << 20;
 /// QuickJS asks whether to stop every 10,000 calls and loop turns. Counting those, not seconds, gives the same
 /// verdict on any machine.
 const SCRIPT_POLLS: u32 = 50_000;
-const DATA_POLLS: u32 = 500;
+pub(crate) const DATA_POLLS: u32 = 500;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -80,7 +80,7 @@ pub(crate) fn read_global(path: &str, source: &[u8], name: &str) -> Result<Box<R
     })
 }
 
-fn bounded_runtime(mut polls: u32) -> Result<Runtime, ScriptError> {
+pub(crate) fn bounded_runtime(mut polls: u32) -> Result<Runtime, ScriptError> {
     let runtime = Runtime::new()?;
     runtime.set_memory_limit(MEMORY_LIMIT);
     runtime.set_interrupt_handler(Some(Box::new(move || {
@@ -101,7 +101,7 @@ fn evaluate<R: DeserializeOwned>(
     })
 }
 
-fn run(ctx: &Ctx<'_>, path: &str, source: &[u8]) -> rquickjs::Result<()> {
+pub(crate) fn run(ctx: &Ctx<'_>, path: &str, source: &[u8]) -> rquickjs::Result<()> {
     let mut options = EvalOptions::default();
     options.strict = false;
     options.filename = Some(path.to_owned());

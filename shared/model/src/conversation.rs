@@ -70,6 +70,11 @@ impl<'a> Conversation<'a> {
         self.direction().cast.contains_key(&role)
     }
 
+    /// The outputs of every need so far, for a stage that keeps its own place in them.
+    pub fn answers(&self) -> &'a [Vec<Output>] {
+        &self.job.answers
+    }
+
     /// The outputs of these tasks, in order.
     pub fn need(&mut self, tasks: Vec<Task>) -> Result<&'a [Output], Halt> {
         if tasks.is_empty() {
@@ -116,12 +121,16 @@ impl<'a> Conversation<'a> {
             .collect();
         let mut outcomes: Vec<Result<T, String>> = prompts.iter().map(|_| Err(String::new())).collect();
         // One corrective retry, and one more for each time that the user has resumed this job.
-        for _ in 0..2 + self.job.retry {
+        for attempt in 0..2 + self.job.retry {
             let unanswered: Vec<usize> =
                 (0..prompts.len()).filter(|&index| outcomes[index].is_err()).collect();
             let mut tasks = Vec::new();
             for &index in &unanswered {
                 tasks.push(self.task(role, &prompts[index]).await?);
+            }
+            // Before it was resumed, the stage may have done without these replies and gone on to other needs.
+            if attempt >= 2 && self.answers().get(self.needs_met).is_some_and(|next| !answers(next, &tasks)) {
+                break;
             }
             for (&index, output) in unanswered.iter().zip(self.need(tasks)?) {
                 let Output::Answered(exchange) = output else {
@@ -147,6 +156,11 @@ impl<'a> Conversation<'a> {
             outages: 0,
         }))
     }
+}
+
+fn answers(outputs: &[Output], tasks: &[Task]) -> bool {
+    let is_answer = |pair: (&Output, &Task)| matches!(pair, (Output::Answered(exchange), Task::Ask(ask)) if exchange.prompt == ask.prompt);
+    outputs.len() == tasks.len() && outputs.iter().zip(tasks).all(is_answer)
 }
 
 /// Servers that ignore the schema, and agents, tend to wrap the object in a fence or a sentence.

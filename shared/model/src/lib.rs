@@ -6,8 +6,10 @@
 mod catalog;
 mod conversation;
 mod edits;
+mod markup;
 mod material;
 mod providers;
+mod rehearsal;
 mod schema;
 
 use std::collections::BTreeMap;
@@ -25,7 +27,9 @@ use tokio::sync::Semaphore;
 pub use catalog::{BUILTIN, Catalog, INBOX};
 pub use conversation::{Conversation, Halt, Question, conclude};
 pub use edits::Edit;
+pub use markup::{fenced, quoted_section, section};
 pub use material::{Attachment, Document};
+pub use rehearsal::Rehearsal;
 
 use crate::catalog::Model;
 use crate::providers::Failure;

@@ -1,8 +1,10 @@
-// What Playproof calls. Both functions are pure: equal arguments give equal text.
+// What Playproof calls. The functions are pure: equal arguments give equal text.
 
 import { KINDS, generateData } from "./generate.js";
 import { counted } from "./patch.js";
 import { repairData } from "./repair.js";
+
+export { survey } from "./survey.js";
 
 /**
  * @param {Order} order

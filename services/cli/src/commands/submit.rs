@@ -57,11 +57,8 @@ impl Doc {
         game_supplied: bool,
         direction: &Direction,
     ) -> Result<(), Problem> {
-        let refusal = playproof_designer::read(&self.text, template, game_supplied)
-            .err()
-            .filter(|_| !direction.cast.contains_key(&ModelRole::Designer));
-        refusal
-            .map_or(Ok(()), |problem| Err(Problem { cause: format!("{}: {problem}", self.name), ..problem }))
+        playproof_designer::check(&self.text, template, game_supplied, direction)
+            .map_err(|problem| Problem { cause: format!("{}: {problem}", self.name), ..problem })
     }
 }
 

@@ -48,7 +48,11 @@ pub fn ask(measure: &Measure, design: &Design) -> Result<Ask, String> {
 }
 
 /// One requirement for each metric.
-pub fn settle(asks: &[(Origin, Ask)], design: &Design, vocabulary: &Vocabulary) -> Result<Vec<Requirement>, String> {
+pub fn settle(
+    asks: &[(Origin, Ask)],
+    design: &Design,
+    vocabulary: &Vocabulary,
+) -> Result<Vec<Requirement>, String> {
     let scale = Scale {
         tile_size: design.tile_size.unwrap_or(1.0),
         frame_rate: design.frame_rate.unwrap_or(TICKS_PER_SECOND.into()),
@@ -56,7 +60,8 @@ pub fn settle(asks: &[(Origin, Ask)], design: &Design, vocabulary: &Vocabulary) 
     if scale.tile_size <= 0.0 || scale.frame_rate <= 0.0 {
         return Err("`tile_size` and `frame_rate` are null or above 0".to_owned());
     }
-    let mend = |problem: Problem| format!("as you read it, {problem}. Read it another way, or refuse the doc");
+    let mend =
+        |problem: Problem| format!("as you read it, {problem}. Read it another way, or refuse the doc");
     let asks: Vec<_> = asks.iter().map(|(origin, ask)| (origin, ask)).collect();
     let mut goals = targets::settle(&asks, vocabulary, scale).map_err(mend)?;
     consistency::check(&mut goals, &vocabulary.rules).map_err(mend)?;
@@ -75,7 +80,9 @@ pub fn not_applicable(requirements: &[Requirement], vocabulary: &Vocabulary) -> 
         let Demand::Measure(target) = &requirement.demand else { return None };
         match target.accepts(0.0) {
             false => vocabulary.rules.not_applicable_with.get(&target.metric),
-            true => vocabulary.rules.not_applicable_without.get(&target.metric).filter(|_| !target.accepts(1.0)),
+            true => {
+                vocabulary.rules.not_applicable_without.get(&target.metric).filter(|_| !target.accepts(1.0))
+            }
         }
     });
     ruled_out.flatten().cloned().collect()

@@ -34,7 +34,8 @@ pub async fn design(
     let doc = notes::appended(doc, notes);
     let mut parts: Vec<_> = vocabularies.iter().map(|vocabulary| offer(vocabulary)).collect();
     parts.extend(circumstances(task));
-    let mut lines: Vec<_> = (1..).zip(doc.lines()).map(|(number, line)| format!("{number}| {line}")).collect();
+    let mut lines: Vec<_> =
+        (1..).zip(doc.lines()).map(|(number, line)| format!("{number}| {line}")).collect();
     let noted = lines.split_off(lines.len() - notes.len());
     parts.extend(quoted_section("The design doc, with line numbers", lines));
     parts.extend(quoted_section("The user's notes, as further lines", noted));
@@ -66,10 +67,12 @@ pub async fn design(
 
 fn offer(vocabulary: &Vocabulary) -> Part {
     let manifest = vocabulary.template.manifest();
-    let (reported, usual): (Vec<_>, Vec<_>) = manifest.metrics.iter().partition(|(name, _)| name.contains('.'));
+    let (reported, usual): (Vec<_>, Vec<_>) =
+        manifest.metrics.iter().partition(|(name, _)| name.contains('.'));
     let reported = reported.iter().map(|(name, _)| name.as_str()).filter(|name| !name.ends_with('*'));
     let usual = usual.iter().map(|(name, metric)| format!("{name} {}", metric.default));
-    let styles = review::styles(vocabulary).into_iter().map(|(key, values)| format!("- {key}: {}", values.join(", ")));
+    let styles =
+        review::styles(vocabulary).into_iter().map(|(key, values)| format!("- {key}: {}", values.join(", ")));
     let body = format!(
         "{}.\n\nIt reports these already: {}.\n\nIts usual values: {}.\n\nIts style keys and values:\n\n{}",
         manifest.description,

@@ -20,7 +20,8 @@ const MAX_TITLE_CHARS: usize = 60;
 const FEEL_CHECKS: [&str; 3] = ["responsive_input", "steady_speed", "forgiving_jumps"];
 
 static ID: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z][a-z0-9_]{0,47}$"));
-static REPORTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(entities|counters)\.[A-Za-z_][A-Za-z0-9_]{0,39}$"));
+static REPORTED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(entities|counters)\.[A-Za-z_][A-Za-z0-9_]{0,39}$"));
 static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^key\.[a-z]+\.[A-Z][A-Za-z0-9]+$"));
 
 pub struct Review<'a> {
@@ -116,12 +117,19 @@ impl Review<'_> {
             Check::Keep { id } => {
                 let mut earlier = self.previous.iter().flat_map(|spec| &spec.requirements);
                 let kept = earlier.find(|requirement| requirement.id == *id);
-                (id, kept.ok_or_else(|| format!("no earlier spec has {id:?} to keep; state its check"))?.demand.clone())
+                (
+                    id,
+                    kept.ok_or_else(|| format!("no earlier spec has {id:?} to keep; state its check"))?
+                        .demand
+                        .clone(),
+                )
             }
         };
         match &demand {
             Demand::Measure(target) => check_metric(&target.metric, known, vocabulary)?,
-            _ if !ID.is_match(id) => return Err(format!("the id {id:?} is not a short English name in snake_case")),
+            _ if !ID.is_match(id) => {
+                return Err(format!("the id {id:?} is not a short English name in snake_case"));
+            }
             Demand::Holds { cel } => check_expression(cel, known)?,
             Demand::Rated { look_for } if look_for.is_empty() => return Err("`look_for` is empty".to_owned()),
             _ => {}
@@ -132,7 +140,8 @@ impl Review<'_> {
 
 /// The template's style keys, with their values.
 pub fn styles(vocabulary: &Vocabulary) -> BTreeMap<&str, Vec<&str>> {
-    let keys = BTreeSet::from_iter(vocabulary.entries.iter().filter_map(|entry| Some(&entry.look.as_ref()?.0)));
+    let keys =
+        BTreeSet::from_iter(vocabulary.entries.iter().filter_map(|entry| Some(&entry.look.as_ref()?.0)));
     keys.into_iter().map(|key| (key.as_str(), vocabulary.looks(key))).collect()
 }
 
@@ -142,7 +151,9 @@ fn style(design: &Design, vocabulary: &Vocabulary, errors: &mut Vec<String>) -> 
         let (key, value) = (choice.key.as_str(), choice.value.as_str());
         match styles.get(key) {
             Some(values) if values.contains(&value) => {}
-            Some(values) => errors.push(format!("the style {key} cannot be {value:?}, only {}", values.join(", "))),
+            Some(values) => {
+                errors.push(format!("the style {key} cannot be {value:?}, only {}", values.join(", ")))
+            }
             None => errors.push(format!("the template has no style key {key:?}")),
         }
     }
@@ -150,17 +161,24 @@ fn style(design: &Design, vocabulary: &Vocabulary, errors: &mut Vec<String>) -> 
 }
 
 /// The template's metrics, and those that the design defines.
-fn known_metrics<'a>(design: &'a Design, vocabulary: &Vocabulary, errors: &mut Vec<String>) -> BTreeSet<&'a str> {
+fn known_metrics<'a>(
+    design: &'a Design,
+    vocabulary: &Vocabulary,
+    errors: &mut Vec<String>,
+) -> BTreeSet<&'a str> {
     let defined = design.reports.iter().map(|report| report.metric.as_str());
     for metric in defined.clone().filter(|metric| !REPORTED.is_match(metric)) {
-        errors.push(format!("{metric:?} in `reports` is not `entities.KIND` or `counters.NAME` in snake_case"));
+        errors
+            .push(format!("{metric:?} in `reports` is not `entities.KIND` or `counters.NAME` in snake_case"));
     }
     let own = vocabulary.template.manifest().metrics.keys().map(String::as_str);
     own.filter(|metric| !metric.ends_with('*')).chain(defined).collect()
 }
 
 fn check_metric(metric: &str, known: &BTreeSet<&str>, vocabulary: &Vocabulary) -> Result<(), String> {
-    if known.contains(metric) || KEY.is_match(metric) && vocabulary.template.manifest().metric(metric).is_some() {
+    if known.contains(metric)
+        || KEY.is_match(metric) && vocabulary.template.manifest().metric(metric).is_some()
+    {
         Ok(())
     } else if REPORTED.is_match(metric) {
         Err(format!("define {metric} under `reports`"))
@@ -172,7 +190,8 @@ fn check_metric(metric: &str, known: &BTreeSet<&str>, vocabulary: &Vocabulary) -
 /// Tries it on a second in which nothing happens: it must run, and be false.
 fn check_expression(cel: &str, known: &BTreeSet<&str>) -> Result<(), String> {
     playproof_expression::check_expression(cel)?;
-    let counters = known.iter().filter_map(|metric| Some((metric.strip_prefix("counters.")?.to_owned(), 0.0)));
+    let counters =
+        known.iter().filter_map(|metric| Some((metric.strip_prefix("counters.")?.to_owned(), 0.0)));
     let state = Observation {
         player: Some(Player::default()),
         goal: Some(Point::default()),
@@ -181,13 +200,16 @@ fn check_expression(cel: &str, known: &BTreeSet<&str>) -> Result<(), String> {
     };
     let samples = (0..=60).map(|tick| Sample { tick, state: state.clone() }).collect();
     let playback = Playback { ticks: 60, samples, end: Some(state), ..Playback::default() };
-    let measurements = known.iter().map(|metric| (metric.to_string(), Measurement { value: 0.0, tape: None }));
+    let measurements =
+        known.iter().map(|metric| (metric.to_string(), Measurement { value: 0.0, tape: None }));
     let playtest = Playtest { measurements: measurements.collect(), ..Playtest::default() };
     match playproof_expression::evaluate(cel, &playtest, Some(&playback)) {
         Ok(false) => Ok(()),
-        Ok(true) => Err("the expression is true of a game in which nothing happens; make it also demand that the \
+        Ok(true) => {
+            Err("the expression is true of a game in which nothing happens; make it also demand that the \
                          thing took place"
-            .to_owned()),
+                .to_owned())
+        }
         Err(error) => Err(format!(
             "on a play in which nothing happens, {error}. Define each new counter under `reports`, write doubles \
              as 1.0, and test a list's size before taking from it"
@@ -198,7 +220,9 @@ fn check_expression(cel: &str, known: &BTreeSet<&str>) -> Result<(), String> {
 fn check_ids(requirements: &[Requirement], errors: &mut Vec<String>) {
     let criteria = Rubric::default().weights;
     let mut taken: BTreeSet<_> = criteria.keys().map(String::as_str).chain(FEEL_CHECKS).collect();
-    for Requirement { id, line, .. } in requirements.iter().filter(|requirement| !taken.insert(&requirement.id)) {
+    for Requirement { id, line, .. } in
+        requirements.iter().filter(|requirement| !taken.insert(&requirement.id))
+    {
         errors.push(format!(
             "line {line}: the id {id} is taken. A `measure` gets its id from its metric, so rename the other check, \
              or drop a `keep` that the measure replaces"
@@ -211,7 +235,9 @@ fn skipped_lines(design: &Design, lines: &[&str], errors: &mut Vec<String>) -> V
     let (mut skipped, mut forgotten) = (Vec::new(), Vec::new());
     for (line, text) in (1..).zip(lines).filter(|(line, text)| has_words(text) && !cited.contains(line)) {
         match design.skipped.iter().find(|skip| (skip.from_line..=skip.to_line).contains(&line)) {
-            Some(skip) => skipped.push(SkippedLine { line, text: one_line(text), reason: one_line(&skip.reason) }),
+            Some(skip) => {
+                skipped.push(SkippedLine { line, text: one_line(text), reason: one_line(&skip.reason) })
+            }
             None => forgotten.push(line.to_string()),
         }
     }

@@ -20,7 +20,8 @@ impl Bench {
     }
 
     async fn design(&mut self, replies: &[Value]) -> Reply {
-        let design = async |conversation: &mut Conversation<'_>| crate::design(&self.task, conversation).await;
+        let design =
+            async |conversation: &mut Conversation<'_>| crate::design(&self.task, conversation).await;
         self.rehearsal.perform(Task::Design(self.task.clone()), replies, design).await.unwrap()
     }
 
@@ -56,7 +57,10 @@ fn sound_design() -> Value {
 }
 
 fn requirement<'a>(spec: &'a Spec, id: &str) -> &'a playproof_proto::Requirement {
-    spec.requirements.iter().find(|requirement| requirement.id == id).unwrap_or_else(|| panic!("{id}: {spec:?}"))
+    spec.requirements
+        .iter()
+        .find(|requirement| requirement.id == id)
+        .unwrap_or_else(|| panic!("{id}: {spec:?}"))
 }
 
 fn target<'a>(spec: &'a Spec, id: &str) -> &'a Target {
@@ -117,13 +121,20 @@ async fn a_revision_keeps_what_a_note_leaves_alone() {
     let first = bench.spec(&[sound_design()]).await;
     bench.rehearsal.direction.notes = vec!["jump\nhigher".to_owned()];
     let mut design = sound_design();
-    design["requirements"][0] = json!({ "line": 7, "quote": "", "check": measure("jump_height", "exactly", 4.0, "tiles") });
+    design["requirements"][0] =
+        json!({ "line": 7, "quote": "", "check": measure("jump_height", "exactly", 4.0, "tiles") });
     for (index, id) in [(1, "item_count"), (2, "warden"), (3, "glow")] {
         design["requirements"][index]["check"] = json!({ "kind": "keep", "id": id });
     }
     let second = bench.spec(&[design]).await;
-    assert!(bench.rehearsal.asked[0].1.contains("7| jump higher") && bench.rehearsal.asked[0].1.contains("jump_height is 3"));
-    assert_eq!((target(&second, "jump_height").value, requirement(&second, "jump_height").text.as_str()), (4.0, "jump higher"));
+    assert!(
+        bench.rehearsal.asked[0].1.contains("7| jump higher")
+            && bench.rehearsal.asked[0].1.contains("jump_height is 3")
+    );
+    assert_eq!(
+        (target(&second, "jump_height").value, requirement(&second, "jump_height").text.as_str()),
+        (4.0, "jump higher")
+    );
     assert_eq!(requirement(&second, "warden"), requirement(&first, "warden"));
     assert_eq!(second.not_applicable, first.not_applicable);
 }
@@ -135,14 +146,18 @@ async fn the_model_sees_the_builtin_reading_and_may_refuse() {
     design["refusal"] = json!("it is a shopping list");
     let reply = bench.design(&[design]).await;
     assert!(bench.rehearsal.asked[0].1.contains("item_count is 8"));
-    assert!(matches!(&reply, Reply::Refused(problem) if problem.cause.ends_with("a shopping list")), "{reply:?}");
+    assert!(
+        matches!(&reply, Reply::Refused(problem) if problem.cause.ends_with("a shopping list")),
+        "{reply:?}"
+    );
 }
 
 #[tokio::test]
 async fn without_a_model_a_note_overrides_its_metric_or_is_unread() {
     let doc = "A platformer with 8 coins.\nJump height: 3 tiles.\n\n## Credits\n";
     let mut bench = Bench::new(&[], doc).await;
-    bench.rehearsal.direction.notes = ["jump height 5 tiles", "add coins", "jump higher"].map(str::to_owned).into();
+    bench.rehearsal.direction.notes =
+        ["jump height 5 tiles", "add coins", "jump higher"].map(str::to_owned).into();
     let spec = bench.spec(&[]).await;
     assert_eq!((target(&spec, "jump_height").value, requirement(&spec, "jump_height").line), (5.0, 5));
     assert_eq!(target(&spec, "item_count").value, 8.0);
