@@ -64,7 +64,10 @@ class Play {
     return seen;
   }
 
-  /** Looks, and reports it if the detail asks for that. Returns whether the rollout is over. @param {Task} task @param {boolean} isLast */
+  /**
+   * Looks, and reports it if the detail asks for that. Returns whether the rollout is over.
+   * @param {Task} task @param {boolean} isLast
+   */
   report(task, isLast) {
     const seen = this.look();
     const isOver =
@@ -207,6 +210,7 @@ register("rollout.open", (/** @type {typeof keymap & { snapshots: boolean, known
 register("rollout.run", (/** @type {Request} */ { program, detail }) => {
   /** @param {number} id */
   const saved = (id) => /** @type {Saved} */ (saves.get(id));
+  const tasks = [false, true].map((untilLanded) => ({ detail, untilLanded }));
   for (let at = 0; at < program.length; ) {
     if (program[at] === FREE) {
       saves.delete(program[at + 1]);
@@ -215,7 +219,7 @@ register("rollout.run", (/** @type {Request} */ { program, detail }) => {
     }
     const end = at + 4 + 2 * program[at + 3];
     if (program[at] === SAVE) saves.set(program[at + 1], saveAfter(saved(program[at + 2]), program, at + 4, end));
-    else endRollout(rollOut(saved(program[at + 1]), program, at + 4, end, { detail, untilLanded: program[at + 2] === 1 }));
+    else endRollout(rollOut(saved(program[at + 1]), program, at + 4, end, tasks[program[at + 2]]));
     at = end;
   }
   return respond();
@@ -233,7 +237,8 @@ async function pressKeys(mask) {
 }
 
 /**
- * Plays holds with real keys, until `isOver` says so after a tick. An error does not end play, as it would not for a person.
+ * Plays holds with real keys, until `isOver` says so after a tick.
+ * An error does not end play, as it would not for a person.
  * @param {number[]} holds @param {(endsHold: boolean, isLast: boolean) => boolean} isOver
  */
 async function playLive(holds, isOver) {
@@ -264,7 +269,8 @@ register("rollout.replay", async (/** @type {Request} */ { program, detail }) =>
   const task = { detail, untilLanded: program[split + 2] === 1 };
   const holds = program.slice(split + 4);
   if (holds.length === 0) play.report(task, true);
-  const played = playLive(holds, (endsHold, isLast) => (endsHold || detail === "ticks") && play.report(task, isLast));
+  const looksEachTick = detail === "ticks";
+  const played = playLive(holds, (endsHold, isLast) => (endsHold || looksEachTick) && play.report(task, isLast));
   endRollout(await played.catch((error) => faultOf(error, play)));
   return respond();
 });

@@ -21,6 +21,10 @@ pub struct Body {
     pub stride: u32,
     /// Whether the game says when the player stands on something.
     pub has_ground: bool,
+    /// The player moves along with nothing held.
+    pub runs_by_itself: bool,
+    /// How the player was moving affects how they move next.
+    pub has_momentum: bool,
     /// Left and right. Every other control is a button, which may need a new press to work again.
     pub directions: Held,
     /// The buttons that take the player off the ground.
@@ -45,7 +49,9 @@ impl Body {
         }
         let looks = || trials.iter().flatten().filter(|look| !look.died);
         let has_ground = looks().any(|look| look.player.grounded);
-        let lifts = controls.iter().zip(&trials).filter(|(_, looks)| takes_off(looks));
+        let idle = trials.last().map_or(Point::default(), |looks| drift(looks, f64::MIN_POSITIVE));
+        let has_gravity = has_ground || idle.y < 0.0 || trials.iter().any(|looks| rises_and_falls(looks));
+        let lifts = controls.iter().zip(&trials).filter(|(_, looks)| has_gravity && takes_off(looks));
         let lifts = lifts.fold(Held::NONE, |all, (&held, _)| all | held);
 
         let steps = |axis: fn(Point) -> f64| {
@@ -67,6 +73,8 @@ impl Body {
             height: if size.h > 0.0 { size.h } else { unit },
             stride: ((unit / speed).round() as u32).clamp(3, 12),
             has_ground,
+            runs_by_itself: trials.last().is_some_and(|idle| drift(idle, unit).x != 0.0),
+            has_momentum: lifts != Held::NONE || trials.iter().any(|looks| gathers_speed(looks)),
             directions,
             lifts: lifts.without(directions),
             simple_moves,
@@ -78,6 +86,12 @@ impl Body {
     pub fn drift(&self, held: Held) -> Point {
         let drifts = self.drifts.iter().filter(|(control, _)| held.contains(*control));
         drifts.fold(Point::default(), |sum, (_, drift)| Point { x: sum.x + drift.x, y: sum.y + drift.y })
+    }
+
+    /// The buttons among these that may need letting go before they work again: not those that steer.
+    pub fn triggers(&self, held: Held) -> Held {
+        let steers = self.drifts.iter().filter(|(_, drift)| !self.has_momentum && *drift != Point::default());
+        steers.fold(self.buttons(held), |triggers, &(control, _)| triggers.without(control))
     }
 
     pub fn buttons(&self, held: Held) -> Held {
@@ -101,7 +115,7 @@ impl Body {
     }
 }
 
-/// A trace for each control.
+/// A trace for each control, and then one for none.
 async fn try_each(sim: &mut Simulator, controls: &[Held], lead: u32) -> Result<Vec<Vec<Look>>, PageError> {
     let mut from = sim.start().after(&[Hold { held: Held::NONE, ticks: lead }]);
     let mut trials = Vec::new();
@@ -123,6 +137,19 @@ fn drift(looks: &[Look], unit: f64) -> Point {
     let Some((first, last)) = looks.first().zip(held.last()) else { return Point::default() };
     let way = |from: f64, to: f64| (4.0 * (to - from) / unit).clamp(-1.0, 1.0).round();
     Point { x: way(first.player.x, last.player.x), y: way(first.player.y, last.player.y) }
+}
+
+fn rises_and_falls(looks: &[Look]) -> bool {
+    let rises = looks.windows(2).filter(|pair| !pair[1].died).map(|pair| pair[1].player.y - pair[0].player.y);
+    rises.skip_while(|&rise| rise <= 0.0).any(|rise| rise < 0.0)
+}
+
+fn gathers_speed(looks: &[Look]) -> bool {
+    let mut steps = looks
+        .windows(2)
+        .map(|pair| (pair[1].player.x - pair[0].player.x).hypot(pair[1].player.y - pair[0].player.y));
+    let first = steps.find(|&step| step > 0.0).unwrap_or_default();
+    steps.take(10).any(|step| step > 1.1 * first)
 }
 
 fn takes_off(looks: &[Look]) -> bool {
@@ -160,8 +187,9 @@ fn moves(keymap: &Keymap) -> (Held, Vec<Held>, Vec<Held>) {
 
     let buttons: Vec<Held> =
         keymap.each().map(|(held, _)| held).filter(|held| !held.overlaps(left | right)).collect();
-    // Down with jump drops through platforms, so only a pair that is named as opposites is left out.
-    let cancels = |pair: Held| keymap.held("up").is_some() && pair == up_and_down[0] | up_and_down[1];
+    // Down with jump drops through platforms, even where jump is on the up key.
+    let cancels =
+        |pair: Held| pair == up_and_down[0] | up_and_down[1] && keymap.held("jump") != Some(up_and_down[0]);
     let pairs = buttons.iter().enumerate().flat_map(|(i, &a)| buttons[..i].iter().map(move |&b| a | b));
     let with_ways = |presses: Vec<Held>| {
         presses.into_iter().flat_map(|press| ways.iter().map(move |&way| way | press)).collect::<Vec<_>>()

@@ -1,6 +1,6 @@
 //! What is known of one level: its edges, its solids and the things in it worth going to.
 
-use playproof_browser::rollout::Snapshot;
+use playproof_browser::rollout::{Held, Snapshot};
 use playproof_proto::web::{Point, Rect, World};
 use rustc_hash::FxHashMap;
 
@@ -138,6 +138,12 @@ impl Level {
                 }
             }
         }
+    }
+
+    pub fn encloses(&self, place: Point, body: &Body) -> bool {
+        // Players often stand on top of a level that has gravity.
+        let sky = if body.lifts == Held::NONE { 0.0 } else { SKY * body.unit };
+        self.bounds.is_none_or(|bounds| is_inside(body.middle(place), &Rect { h: bounds.h + sky, ..bounds }))
     }
 
     /// Past the left, right or lower edge of the world.

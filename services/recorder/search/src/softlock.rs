@@ -111,6 +111,10 @@ pub async fn find(survey: &Explorer, lab: &mut Lab) -> Result<Vec<Moment>, PageE
         spread(&graph.destinations, Some(spot), &mut settled);
         if stop == Stop::OutOfStates {
             locks.push(moment.clone());
+            // What leads only here is the same trap.
+            let mut approaches = safe.clone();
+            spread(&graph.sources, Some(spot), &mut approaches);
+            settled.extend(approaches);
         }
     }
     Ok(locks)

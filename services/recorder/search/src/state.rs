@@ -21,7 +21,7 @@ pub struct State {
     pub velocity: Point,
     /// On the ground, or in a game that has none.
     pub has_footing: bool,
-    /// The last place with footing.
+    /// The last place with footing inside the bounds.
     pub launch: Point,
     pub facts_at_launch: Facts,
     pub held: Held,
@@ -67,7 +67,6 @@ impl State {
             place,
             velocity: if has_jumped_far || look.died { Point::default() } else { velocity },
             has_footing,
-            launch: if has_footing { place } else { self.launch },
             held: hold.held,
             spent: if has_footing || self.has_footing { Held::NONE } else { self.spent | pressed },
             has_died: self.has_died || look.died,
@@ -88,8 +87,8 @@ impl State {
             next.apply(change, look.died, next.level != self.level, atlas);
         }
         next.touch(atlas);
-        if has_footing {
-            next.facts_at_launch = next.facts;
+        if has_footing && atlas.levels[next.level].encloses(place, &atlas.body) {
+            (next.launch, next.facts_at_launch) = (place, next.facts);
             let lowest = &mut atlas.levels[next.level].lowest;
             *lowest = if atlas.body.has_ground { lowest.min(place.y) } else { *lowest };
         }
@@ -122,7 +121,10 @@ impl State {
         if self.level_counter != earlier.level_counter || shift > drift || (was_moved && shift > 0.5) {
             return true;
         }
-        let is_lap = was_moved && atlas.body.distance(earlier.place, goal) < 3.0 && self.laps < 20;
+        // A restart key pressed beside the goal sends the player elsewhere too.
+        let is_unasked = atlas.body.lifts.contains(atlas.body.buttons(self.held));
+        let is_lap =
+            was_moved && is_unasked && atlas.body.distance(earlier.place, goal) < 3.0 && self.laps < 20;
         self.laps += u8::from(is_lap);
         is_lap
     }

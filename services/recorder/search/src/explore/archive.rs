@@ -22,6 +22,8 @@ const GONE_RANGE: f64 = 5.0;
 pub enum Grain {
     Coarse,
     Fine,
+    /// Tick by tick. Too many states to run out of, so only a fixed number are tried.
+    Finest,
 }
 
 impl Grain {
@@ -30,6 +32,7 @@ impl Grain {
         match self {
             Self::Coarse => 1.0,
             Self::Fine => 0.5,
+            Self::Finest => 0.08,
         }
     }
 }
@@ -53,15 +56,15 @@ impl Cell {
         let across = match (state.has_footing, grain) {
             (true, _) => class(state.velocity.x, 0.6, 3.0),
             (false, Grain::Coarse) => class(state.velocity.x, 1.0, 2.0),
-            (false, Grain::Fine) => class(state.velocity.x, 0.7, 3.0),
+            (false, Grain::Fine | Grain::Finest) => class(state.velocity.x, 0.7, 3.0),
         };
         // Falling faster opens no new ground; rising faster does.
-        let up = class(state.velocity.y, grain.size() + 0.2, 6.0).max(-1);
+        let up = class(state.velocity.y, grain.size() + 0.2, 12.0).max(-1);
         Self {
             level: state.level as u16,
             grain,
             square: body.square(state.place, grain.size()),
-            velocity: (across, up),
+            velocity: if body.has_momentum || !state.has_footing { (across, up) } else { (0, 0) },
             has_footing: state.has_footing,
             aspect: 0,
         }
@@ -71,7 +74,6 @@ impl Cell {
     pub fn rough(state: &State, atlas: &Atlas) -> Self {
         let cell = Self::of(state, Grain::Coarse, atlas);
         match state.has_footing {
-            true if atlas.body.lifts == Held::NONE => Self { velocity: (0, 0), ..cell },
             true => Self { velocity: (cell.velocity.0 / 2, 0), ..cell },
             false => Self {
                 square: atlas.body.square(state.place, 2.0),

@@ -89,7 +89,9 @@ impl Explorer {
                 trail.edge = Some((earlier.tick - from.tick, state.tick - from.tick));
             }
             // Letting go of a button for one tick is only the start of a move.
-            let is_release = hold.ticks == 1 && !trail.is_over && trail.holds < rollout.holds.len();
+            let next = rollout.holds.get(trail.holds).filter(|_| !trail.is_over);
+            let is_release =
+                hold.ticks == 1 && trail.holds == 1 && next.is_some_and(|next| next.held != hold.held);
             if look.status == Status::Playing && !is_release {
                 // A fall that is being watched is not watched again from further down.
                 let is_last = trail.holds == outcome.looks.len()
@@ -154,6 +156,8 @@ impl Explorer {
         };
         if is_new {
             self.keep(Moment { snapshot: snapshot(), state }, atlas);
+        } else if matches!(fate, Fate::Plain) {
+            self.offer_at_finest(&state, atlas, snapshot);
         }
         is_new
     }

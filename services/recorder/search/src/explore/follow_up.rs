@@ -34,7 +34,7 @@ impl Explorer {
                 // Only trying to move can tell whether the wait is over.
                 self.enqueue(self.nodes.len() - 1, Task::Nudge, job.crowd + 1, atlas);
             }
-            Task::Expand { .. } | Task::Persist(_) => {
+            Task::Expand { .. } | Task::Persist(_) if self.nodes[job.node].grain != Grain::Finest => {
                 if self.aim != Aim::Survey && from.has_footing {
                     self.try_edge(job, held, trail, atlas);
                 }
@@ -51,7 +51,8 @@ impl Explorer {
     fn try_edge(&mut self, job: Job, held: Held, trail: &Trail, atlas: &Atlas) {
         let (from, grain, body) =
             (self.nodes[job.node].moment.state, self.nodes[job.node].grain, &atlas.body);
-        let is_run = held != Held::NONE && (body.directions.contains(held) || body.lifts == Held::NONE);
+        let is_run = (held != Held::NONE || body.runs_by_itself)
+            && (body.directions.contains(held) || body.lifts == Held::NONE);
         if !is_run || (trail.edge.is_none() && trail.end.place != from.place) {
             return;
         }

@@ -1,9 +1,12 @@
 //! The second, finer search, around where the first came nearest to what it could not reach.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use playproof_browser::PageError;
+use playproof_browser::rollout::Method;
 use playproof_proto::web::Point;
+use rustc_hash::FxHashSet;
 
 use super::archive::{Cell, Grain};
 use super::{AREA, Aim, Budget, Explorer, Spot, Stop, area};
@@ -14,9 +17,12 @@ use crate::record::Moment;
 use crate::state::State;
 
 /// How many areas around each point of the frontier are searched finely.
-const AREAS_AROUND: usize = 10;
-/// A level with no more areas than this is searched finely all over.
-const SMALL_LEVEL: usize = 40;
+const FINE_AREAS: usize = 10;
+const FINEST_AREAS: usize = 6;
+/// For each frontier.
+const FINEST_STATES: u32 = 3000;
+/// A level with no more than this many times those areas is searched so all over.
+const SMALL_LEVEL: usize = 4;
 /// Units by which an approach may fall short of the nearest, and be chosen for coming sooner.
 const ABOUT: f64 = 0.75;
 
@@ -27,7 +33,7 @@ impl Explorer {
         loop {
             let left = budget.total.saturating_sub(lab.work() - began);
             let stop = self.run(lab, Budget { total: left, ..budget }).await?;
-            if stop != Stop::OutOfStates || !self.refine(lab) {
+            if stop != Stop::OutOfStates || !(self.refine(lab) || self.go_tick_by_tick(lab)) {
                 return Ok(stop);
             }
         }
@@ -45,40 +51,63 @@ impl Explorer {
 
     /// Returns whether any part of the frontier had not been searched finely yet.
     fn refine(&mut self, lab: &mut Lab) -> bool {
-        let mut areas: Vec<Spot> = self.moments().map(|moment| area(&moment.state, &lab.atlas)).collect();
-        areas.sort_unstable();
-        areas.dedup();
-        let known = self.fine_areas.clone();
+        let areas = self.frontier(&self.fine_areas, FINE_AREAS, lab);
+        let seeds = self.seeds(&areas, &lab.atlas);
+        self.fine_areas.extend(&areas);
+        for seed in seeds {
+            self.offer(seed, &mut lab.atlas);
+        }
+        !areas.is_empty()
+    }
+
+    /// A last try, for what takes exact timing in the air or with no ledge to go by.
+    fn go_tick_by_tick(&mut self, lab: &mut Lab) -> bool {
+        if self.aim != Aim::Tour || lab.sim.method() == Method::Replays {
+            return false;
+        }
+        let areas = self.frontier(&self.finest_areas, FINEST_AREAS, lab);
+        self.finest_areas.extend(&areas);
+        self.finest_states_left = FINEST_STATES;
+        for seed in self.seeds(&areas, &lab.atlas).into_iter().take(FINEST_STATES as usize / 8) {
+            self.offer_at_finest(&seed.state, &mut lab.atlas, || seed.snapshot);
+        }
+        !areas.is_empty()
+    }
+
+    /// The `count` areas around each nearest approach, and around where it took off, that are not yet `known`.
+    fn frontier(&self, known: &FxHashSet<Spot>, count: usize, lab: &Lab) -> FxHashSet<Spot> {
+        let occupied: BTreeSet<Spot> = self.moments().map(|moment| area(&moment.state, &lab.atlas)).collect();
+        let mut frontier = FxHashSet::default();
         for (level, target) in self.missing(lab) {
-            let Some(&Moment { state, .. }) = nearest_approach(self.moments(), level, target, &lab.atlas)
-            else {
-                continue;
-            };
-            let mut around: Vec<Spot> = areas.iter().copied().filter(|area| area.0 == level).collect();
-            let count = if around.len() <= SMALL_LEVEL { SMALL_LEVEL } else { AREAS_AROUND };
-            for centre in [state.launch, state.place].map(|place| lab.atlas.body.square(place, AREA)) {
+            let Some(nearest) = nearest_approach(self.moments(), level, target, &lab.atlas) else { continue };
+            let mut around: Vec<Spot> = occupied.iter().copied().filter(|area| area.0 == level).collect();
+            let count = if around.len() <= SMALL_LEVEL * count { around.len() } else { count };
+            for place in [nearest.state.launch, nearest.state.place] {
+                let centre = lab.atlas.body.square(place, AREA);
                 if !known.contains(&(level, centre)) {
                     let gap = |a: i32, b: i32| i64::from(a.abs_diff(b)).pow(2);
-                    around.sort_by_key(|&(_, (x, y))| gap(x, centre.0) + gap(y, centre.1));
-                    self.fine_areas.extend(around.iter().take(count));
-                    self.fine_areas.insert((level, centre));
+                    around.sort_by_key(|&(_, (x, y))| gap(x, centre.0).saturating_add(gap(y, centre.1)));
+                    frontier.extend(around.iter().take(count).filter(|area| !known.contains(area)));
+                    frontier.insert((level, centre));
                 }
             }
         }
-        let atlas = &mut lab.atlas;
-        let is_seed = |moment: &&Moment| {
-            let (state, area) = (&moment.state, area(&moment.state, atlas));
-            self.fine_areas.contains(&area)
-                && !known.contains(&area)
+        frontier
+    }
+
+    /// The states to search those areas from, the richest first and then those with footing.
+    fn seeds(&self, areas: &FxHashSet<Spot>, atlas: &Atlas) -> Vec<Moment> {
+        let is_seed = |state: &State| {
+            areas.contains(&area(state, atlas))
                 && !atlas.levels[state.level].is_outside(state.place, &atlas.body)
                 && !self.is_outdone(state, Cell::of(state, Grain::Coarse, atlas), atlas)
         };
-        let mut seeds: Vec<Moment> = self.moments().filter(is_seed).cloned().collect();
-        seeds.sort_by_key(|seed| (seed.state.has_died, Reverse(atlas.facts.count(seed.state.facts))));
-        for seed in seeds {
-            self.offer(seed, atlas);
-        }
-        self.fine_areas.len() > known.len()
+        let mut seeds: Vec<Moment> =
+            self.moments().filter(|moment| is_seed(&moment.state)).cloned().collect();
+        seeds.sort_by_key(|Moment { state, .. }| {
+            (state.has_died, Reverse(atlas.facts.count(state.facts)), !state.has_footing)
+        });
+        seeds
     }
 
     /// The level and place of each thing not reached.

@@ -9,7 +9,7 @@ mod queue;
 mod roam;
 
 use playproof_browser::PageError;
-use playproof_browser::rollout::Method;
+use playproof_browser::rollout::{Method, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::archive::Grain;
@@ -73,6 +73,8 @@ pub struct Explorer {
     done: FxHashSet<(Cell, Task, u32)>,
     lure_tries: FxHashMap<Fact, u32>,
     fine_areas: FxHashSet<Spot>,
+    finest_areas: FxHashSet<Spot>,
+    finest_states_left: u32,
     trodden_areas: FxHashSet<Spot>,
     /// States with footing beyond the known bounds, which may have moved.
     strays: Vec<Moment>,
@@ -100,6 +102,8 @@ impl Explorer {
             done: FxHashSet::default(),
             lure_tries: FxHashMap::default(),
             fine_areas: FxHashSet::default(),
+            finest_areas: FxHashSet::default(),
+            finest_states_left: 0,
             trodden_areas: FxHashSet::default(),
             strays: Vec::new(),
             has_ended_well: false,
@@ -180,6 +184,19 @@ impl Explorer {
             is_new |= self.archive.claim(cell, state, is_hurried, &mut atlas.facts);
         }
         is_new
+    }
+
+    /// Keeps a state that is not otherwise new, if it is new tick by tick where that is being searched.
+    fn offer_at_finest(&mut self, state: &State, atlas: &mut Atlas, snapshot: impl FnOnce() -> Snapshot) {
+        if self.finest_states_left > 0
+            && self.finest_areas.contains(&area(state, atlas))
+            && self.archive.claim(Cell::of(state, Grain::Finest, atlas), state, false, &mut atlas.facts)
+        {
+            self.finest_states_left -= 1;
+            self.nodes
+                .push(Node { moment: Moment { snapshot: snapshot(), state: *state }, grain: Grain::Finest });
+            self.enqueue(self.nodes.len() - 1, Task::Expand { is_fresh: false }, 0, atlas);
+        }
     }
 
     /// Keeps the state, new or not, and queues its expansion.

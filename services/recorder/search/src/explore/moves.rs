@@ -53,7 +53,7 @@ impl Task {
     }
 
     pub fn plans(self, state: &State, grain: Grain, body: &Body) -> Vec<Plan> {
-        let stride = (f64::from(body.stride) * grain.size()).ceil() as u32;
+        let stride = ((f64::from(body.stride) * grain.size()).round() as u32).max(1);
         let idle = |ticks: &mut dyn Iterator<Item = u32>| {
             vec![Plan {
                 holds: ticks.map(|ticks| Hold { held: Held::NONE, ticks }).collect(),
@@ -93,7 +93,7 @@ fn expand(state: &State, is_fresh: bool, stride: u32, body: &Body) -> Vec<Plan> 
     let chords = if state.has_footing { &body.chords[..] } else { &[] };
     let mut plans = Vec::new();
     for &held in body.simple_moves.iter().chain(chords) {
-        let is_run = held != Held::NONE && body.directions.contains(held);
+        let is_run = (held != Held::NONE || body.runs_by_itself) && body.directions.contains(held);
         let strides = match (is_fresh && held != Held::NONE, is_standing && is_run) {
             (true, _) => 3,
             (false, true) => 2,
@@ -106,7 +106,7 @@ fn expand(state: &State, is_fresh: bool, stride: u32, body: &Body) -> Vec<Plan> 
             holds.extend(std::iter::repeat_n(Hold { held, ticks: stride }, strides));
             Plan { holds, until_landed: !state.has_footing }
         };
-        let still_down = body.buttons(Held(held.0 & state.held.0));
+        let still_down = body.triggers(Held(held.0 & state.held.0));
         if still_down != Held::NONE {
             plans.push(plan(vec![Hold { held: held.without(still_down), ticks: 1 }]));
         }

@@ -45,7 +45,7 @@ function blocked(state, x, y) {
 }
 
 function move(state, held, isReal) {
-  state.vx = SPEED * (held.right - held.left) * (isReal ? 1 : 1 + drift);
+  state.vx = SPEED * (window.OPTIONS.runsByItself ? 1 : held.right - held.left) * (isReal ? 1 : 1 + drift);
   if (held.jump && !state.wasJumping && state.grounded) state.vy = 0.21;
   state.wasJumping = held.jump;
   state.vy = Math.max(state.vy - 0.0085, -0.3);

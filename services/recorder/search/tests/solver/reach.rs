@@ -77,7 +77,10 @@ const LEAP: &[&str] = &[
 
 #[tokio::test]
 async fn a_jump_that_works_on_one_tick_only_is_found() {
-    solve_clean(&platformer(LEAP, json!({ "gap": 0.45 }))).await;
+    for runs_by_itself in [false, true] {
+        let search = solve(&platformer(LEAP, json!({ "gap": 0.45, "runsByItself": runs_by_itself }))).await;
+        assert!(matches!(search.goal, Reach::Reached(_)), "the goal is {:?}", search.goal);
+    }
 }
 
 #[tokio::test]

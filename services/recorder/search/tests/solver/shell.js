@@ -1,6 +1,6 @@
 // Runs a simulation { controls, start(), step(state, held), observe(state), world(state) } as a game.
 // OPTIONS plants faults in what lies between the simulation and the player.
-function run(sim) {
+window.run = (sim) => {
   const options = window.OPTIONS;
   const copy = (data) => JSON.parse(JSON.stringify(data));
   let state = sim.start();
@@ -41,4 +41,4 @@ function run(sim) {
     },
     update: (held) => sim.step(state, held, false),
   });
-}
+};
