@@ -122,7 +122,7 @@ pub fn keys(offers: &Affordances) -> Vec<Gesture> {
     });
     let mentioned = offers.keys.iter().cloned();
     let usual = ARROWS.into_iter().chain(["Space", "Enter"]).map(String::from);
-    let common = LETTER_ARROWS.into_iter().chain(["KeyZ", "KeyX", "Digit1"]).map(String::from);
+    let common = LETTER_ARROWS.into_iter().chain(["KeyZ", "KeyX", "KeyQ", "Digit1"]).map(String::from);
     // An engine's source mentions every key, which says nothing.
     let mentioned = mentioned.filter(|_| offers.keys.len() <= 2 * MOST_KEYS);
     let mut gestures = Vec::new();

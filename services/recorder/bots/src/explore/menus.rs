@@ -25,6 +25,14 @@ struct Lead {
     /// What the screen before shows, when left alone, at the tick that tells whether anything changed.
     unchanged: Option<(u32, u32)>,
     depth: usize,
+    /// A second visit, after the keys have led nowhere.
+    skips_keys: bool,
+}
+
+impl Lead {
+    fn to(tape: Tape, depth: usize) -> Self {
+        Self { tape, fallback: None, unchanged: None, depth, skips_keys: false }
+    }
 }
 
 const DEEPEST: usize = 4;
@@ -36,7 +44,7 @@ const SECOND_LOOKS: usize = 2;
 
 pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival, PageError> {
     let root = Tape { seed, ..Tape::default() };
-    let mut leads = vec![Lead { tape: root.clone(), fallback: None, unchanged: None, depth: 0 }];
+    let mut leads = vec![Lead::to(root.clone(), 0)];
     let mut found: Option<(Tape, Vec<Gesture>)> = None;
     let mut plausible = None;
     let mut second_looks = 0;
@@ -48,19 +56,21 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
         if lead.unchanged.is_some_and(|(tick, picture)| screen.idle.at(tick) == Some(picture))
             && let Some(tape) = lead.fallback
         {
-            leads.push(Lead { tape, fallback: None, unchanged: None, depth: lead.depth });
+            leads.push(Lead::to(tape, lead.depth));
             continue;
         }
         let is_still = !screen.idle.moves_after(screen.tape.ticks);
         let picture = screen.idle.at(u32::MAX);
-        if is_still && !visited.insert(picture) {
+        if is_still && !visited.insert(picture) && !lead.skips_keys {
             continue;
         }
         if lead.depth > screens_passed {
             (deepest, screens_passed) = (screen.tape.clone(), lead.depth);
         }
 
-        screen.try_keys(viewer).await?;
+        if !lead.skips_keys {
+            screen.try_keys(viewer).await?;
+        }
         let needs_clicks = screen.effects.is_empty() && found.is_none();
         if needs_clicks {
             screen.try_clicks(viewer, gesture::clicks(&screen.offers), BRANCHES).await?;
@@ -92,8 +102,8 @@ pub async fn find_gameplay(viewer: &mut Viewer<'_>, seed: u64) -> Result<Arrival
             plausible.get_or_insert((screen.tape.clone(), gestures));
         }
         // A key that only mutes the music must not keep the start button from being found.
-        if found.is_none() && !needs_clicks && !screen.takes_any_key() && lead.depth == 0 {
-            screen.try_clicks(viewer, gesture::clicks(&screen.offers), BRANCHES).await?;
+        if found.is_none() && !needs_clicks {
+            leads.push(Lead { skips_keys: true, ..Lead::to(screen.tape.clone(), lead.depth) });
         }
         if lead.depth < DEEPEST {
             leads.extend(next_leads(&screen, lead.depth + 1).into_iter().rev());
@@ -147,12 +157,13 @@ fn next_leads(screen: &Screen, depth: usize) -> Vec<Lead> {
             fallback: Some(waited(&effect.trial, TRANSITION)),
             unchanged: screen.idle.at(last_tick).map(|picture| (last_tick, picture)),
             depth,
+            skips_keys: false,
         })
         .collect();
     if leads.is_empty() && screen.idle.moves_after(screen.tape.ticks) {
         // A splash screen, a countdown or a cutscene ends by itself.
         let tape = waited(&screen.tape, IDLE_TICKS);
-        leads.push(Lead { tape, fallback: None, unchanged: None, depth });
+        leads.push(Lead::to(tape, depth));
     }
     leads
 }

@@ -20,6 +20,8 @@ pub struct Guide {
     pub jump_ticks: u32,
     /// The player is never grounded: the game is seen from above, or flown.
     pub flies: bool,
+    /// The world is taller than it is wide.
+    pub is_tall: bool,
 }
 
 /// Something that play can gain.
@@ -54,7 +56,7 @@ impl Guide {
             tape.map(|tape| between(&sim.keymap().holds(tape), first_tick, u32::MAX)).unwrap_or_default();
 
         let start = sim.start();
-        let (seen, _) = sim.inspect(&start).await?;
+        let (seen, world) = sim.inspect(&start).await?;
         let mut looks =
             vec![Look { player: seen.player.unwrap_or_default(), goal: seen.goal, ..Look::default() }];
         // A rollout stops at a death, and a solver's tape may have one.
@@ -88,9 +90,10 @@ impl Guide {
         if steps.is_empty() {
             steps = self::steps(&hop, true);
         }
+        let is_tall = world.and_then(|world| world.bounds).is_some_and(|bounds| bounds.h > bounds.w);
         steps.sort_by(f64::total_cmp);
         let pace = steps.get(steps.len() * 7 / 10).copied().unwrap_or(1.0);
-        Ok(Self { holds, looks, pace, jump_ticks: (jump_ticks + 6).max(28), flies })
+        Ok(Self { holds, looks, pace, jump_ticks: (jump_ticks + 6).max(28), flies, is_tall })
     }
 
     pub fn start(&self) -> &Look {

@@ -223,7 +223,11 @@ impl<'a> Route<'a> {
 fn heading(guide: &Guide) -> Point {
     let (start, end) = (guide.start().place(), guide.end().place());
     let (x, y) = (end.x - start.x, end.y - start.y);
-    if y.abs() > x.abs() { Point { x: 0.0, y: y.signum() } } else { Point { x: x.signum(), y: 0.0 } }
+    if y.abs() > x.abs() || (guide.is_tall && guide.holds.is_empty()) {
+        Point { x: 0.0, y: y.signum() }
+    } else {
+        Point { x: x.signum(), y: 0.0 }
+    }
 }
 
 /// The guide's path with each arc flattened, so that a player who walks where the guide hopped is on the route.
