@@ -9,7 +9,7 @@ import { canvases, isStale, setDrawing, surfaceOf } from "./drawing.js";
 import { Camera } from "./film-camera.js";
 import { Encoder } from "./film-encoder.js";
 import { playTo } from "./play.js";
-import { settings, stage } from "./stage.js";
+import { stage } from "./stage.js";
 
 /** @import { Format } from "./film-encoder.js" */
 /** @import { Tape } from "./types.js" */
@@ -65,8 +65,6 @@ async function shoot(format) {
  * @returns {Promise<Want>}
  */
 async function roll({ tape, filmed, alsoDrawn, format }) {
-  // Drawn at under half size, a background tile one pixel high vanishes. This draws at full size, then shrinks.
-  if (settings.zoom > 2) stage.frame.style.willChange = "transform";
   const camera = new Camera(format, shoot);
   const drawn = alsoDrawn && new Set([...filmed, ...alsoDrawn]);
   /** @type {Map<HTMLCanvasElement, { frame: number, tick: number }>} */

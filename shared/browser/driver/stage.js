@@ -115,6 +115,8 @@ export function openFrame() {
   const size = `${settings.zoom * 100}%`;
   frame.style.cssText = `position:fixed;border:0;width:${size};height:${size};transform-origin:0 0`;
   if (settings.zoom !== 1) frame.style.scale = String(1 / settings.zoom);
+  // Drawn at under half size, a background tile one pixel high vanishes. This draws at full size, then shrinks.
+  if (settings.zoom > 2 && !settings.muted) frame.style.willChange = "transform";
   // The browser itself then refuses dialogs, new windows, downloads and leaving the stage.
   frame.sandbox.value = "allow-scripts allow-same-origin allow-forms";
   frame.src = settings.url;

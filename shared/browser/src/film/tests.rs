@@ -165,7 +165,10 @@ async fn html_is_never_lost() {
         ("no canvas", panel("blue") + "<script>onkeydown = () => panel.style.left = '30%'</script>", "wwb wbb wbb"),
         (
             "a tall page with a thin background tile",
-            "<div style='height:850px;background:url(https://cdn.example/red.svg) 0 0/1px 1px'></div>".into(),
+            "<div id=wall style='height:850px;transform:translateZ(0)'></div><script>
+                const tile = Object.assign(document.createElement('canvas'), { width: 50, height: 1 });
+                box('red', 0, 0, 50, 1, tile); wall.style.background = `url(${tile.toDataURL()})`</script>"
+                .into(),
             "rrr rrr rrr",
         ),
         (
