@@ -29,7 +29,7 @@ export class Terrain {
       }
     }
     /** The widest fair gap for each rise, from 0. */
-    this.gaps = Array.from({ length: moves.bestStep + 1 }, (_, rise) => moves.bestGap(rise));
+    this.gaps = Array.from({ length: moves.bestStep + 1 }, (_, rise) => Math.min(moves.bestGap(rise), 16));
     this.start = { x: Math.floor(this.level.start.x), y: this.level.start.y };
   }
 
@@ -54,7 +54,7 @@ export class Terrain {
   /**
    * Calls `visit` for each open tile that one move reaches: up, across and down, with room for the arc.
    * @param {Point} from
-   * @param {(x: number, y: number) => void} visit
+   * @param {(x: number, y: number) => boolean | void} visit Returns true to skip the fall below that tile.
    */
   eachMove(from, visit) {
     const { moves, gaps } = this;
@@ -70,7 +70,8 @@ export class Terrain {
         for (; across <= far && this.isOpen(from.x + side * across, y); across++) {
           const x = from.x + side * across;
           for (let below = y; this.isOpen(x, below); below--) {
-            if (across <= 1 + gaps[clamp(below - from.y, 0, moves.bestStep)]) visit(x, below);
+            if (across <= 1 + gaps[clamp(below - from.y, 0, moves.bestStep)] && visit(x, below) && below < from.y)
+              break;
             // What lies lower in this column was seen from the row beneath.
             if (across < swept || this.decks.has(this.key(x, below))) break;
           }
@@ -86,9 +87,10 @@ export class Terrain {
     const found = [this.start];
     for (const place of found) {
       this.eachMove(place, (x, y) => {
-        if (!this.hasFooting(x, y) || seen.has(this.key(x, y))) return;
+        if (seen.has(this.key(x, y))) return true;
         seen.add(this.key(x, y));
-        found.push({ x, y });
+        if (this.hasFooting(x, y)) found.push({ x, y });
+        return false;
       });
     }
     return found.sort((a, b) => (this.level.vertical ? a.y - b.y || a.x - b.x : a.x - b.x || a.y - b.y));

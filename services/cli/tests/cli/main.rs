@@ -5,4 +5,6 @@ mod durability;
 mod game_files;
 mod gate;
 mod harness;
+mod platformer_page;
+mod repair;
 mod whole_loop;
