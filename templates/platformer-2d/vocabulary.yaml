@@ -232,7 +232,7 @@ scenery:
     castle: (haunted)? (castle | dungeon | fortress | palace | crypt | temple | ruins | citadel) (rampart | hall | corridor | wall)?
     city: (city)? (city | rooftop | town | street | skyline | skyscraper) | urban | cyberpunk
     space: (in | outer) space | space (station | theme | themed | setting) | (theme | setting) space | moon (base)? | spaceship | asteroid | (alien)? planet | sci fi
-    ocean: ocean | sea | beach | coast | seaside | island | reef | harbour | harbor | shore | tropical
+    ocean: ocean | sea | beach | coast | seaside | island | reef | harbour | harbor | docks | pier | shore | tropical
     sky: (sky | floating | cloud) (island | kingdom) | sky | clouds
     swamp: swamp | marsh | bog | bayou | sewer
     factory: (toy | robot)? factory | industrial | foundry | workshop | warehouse | laboratory | lab | clockwork | steampunk
@@ -264,7 +264,7 @@ entries:
       endless | infinite | never ending | (go on | scroll | continue | run | last)? forever | never ends | no (end | ending | finish line) $
       | (as far | as high | as long) as (possible | <you> can) | until <you> die
   - { aim: true, of: [player], say: "survive | stay alive" }
-  - { aim: true, of: [player], say: "keep (going | moving) | progress | advance | get (further | higher | around | across | past | through) $ | (reach | get (up)? to) (high | higher) (ledge | platform | place | ground | area) | (climb | go | get) higher" }
+  - { aim: true, of: [player], say: "keep (going | moving | running) | progress | advance | get (further | higher | around | across | past | through) $ | (reach | get (up)? to) (high | higher) (ledge | platform | place | ground | area) | (climb | go | get) higher" }
   - { of: [player], asks: [vertical], say: "(keep)? (climbing | jumping) (up | upward | upwards) (platform)? | keep climbing" }
   - { given: a generated level, say: "(procedurally | randomly)? generated | procedural (generation)?" }
 
@@ -317,10 +317,11 @@ entries:
   - of: [any]
     say: >-
       (along | on) (way | route | path | trail) | (in | across | throughout | through | around | along | over | within) (the | this) (level! | stage! | game | world | map | course)
-      | everywhere | here and there | throughout | spread (out)? | hidden (along | around | in | throughout) (route | way | path | <level_word>) | placed | located | appear | exist | await | present | available | (lie | sit | wait | stand)
-  - { role: filler, say: "(set | take place) (deep | high)? | (set | take place)? (in | inside | at | on | through | across | among | under | during | deep in | high in | above) | theme | themed | setting | time of day | backdrop | environment | landscape | scenery | surface of | ^ (a | an)? (chase | precision)" }
+      | everywhere | here and there | throughout | spread (out)? | hidden (along | around | in | throughout) (route | way | path | <level_word>) | placed | located | appear (along | on | in | throughout) (way | route | path | <level_word>) | exist | await | present | available | (lie | sit | wait | stand)
+  - { role: filler, say: "(set | take place) (deep | high)? | (set | take place)? (in | inside | at | on | through | across | along | among | under | during | deep in | high in | above) | theme | themed | setting | time of day | backdrop | environment | landscape | scenery | surface of | ^ (a | an)? (chase | precision)" }
 
   # Moving.
+  - { of: [player], denies: [double_jump, wall_jump, dash], say: "no (other | special | extra) (move | ability)" }
   - { of: [player], asks: [can_run], say: "<moving> (<sideways> | (to)? left | (to)? right | around | forward)? | <sideways> (movement)?" }
   - { of: [player], then: jump, asks: [can_jump], say: "(single)? (jump | hop | leap) (around | up | once | between)?" }
   - { aim: true, of: [player], takes: [hazard, platform], asks: [can_jump], say: "(jump | hop | leap | vault) (over | across | past)" }
@@ -395,13 +396,13 @@ entries:
   - { checked_by: collectibles_reachable, say: "possible to (collect | reach | get) (<item> | everything)" }
   - { checked_by: completable, say: "(jump | gap) (possible | makeable | clearable) | no impossible (jump | gap)" }
   - { given: no score on show unless it is endless, say: "no (score | scoring | points)" }
-  - { given: items that need not be collected, say: "(<you>)? not (have | need) to (collect | get | find | grab | pick up) (them | <item>) (to (win | finish))? | collecting (them | <item>)? optional" }
+  - { given: items that need not be collected, say: "(<you>)? not (have | need) to (collect | get | find | grab | pick up) (them | <item>) (to (win | finish))? | (collecting | picking (them)? up) (them | <item>)? optional" }
   - { aim: true, of: [player], takes: [pickup], say: "collect | gather | grab | pick up | find | catch | get | take | snag | hunt for | look for | search for | recover | scoop up" }
   - { of: [pickup], say: "to (collect | gather | grab | pick up | find | catch) | collected | picked up | pick up | (vanish | disappear) (<when> (<you>)? (collect | touch | pick up | pickup | contact) (them)?)? | (float | hover | spin | bob | sparkle | glow | hang) (in air | (above | over) (platform | ground | gap | pit))? | (wait)? to be collected | (hidden)? on (high | higher)? (platform | ledge)" }
   - { of: [item], say: "optional | (not | none (of them)?) (required | needed | mandatory | necessary) (to (win | finish | complete) (game | <level_word>)?)? | (line | mark) (way | path | route)" }
   - { of: [item], checked_by: collectibles_reachable, say: "reachable | collectable $ | obtainable" }
   - { of: [any], takes: [goal], say: "(on | along) way to | before | en route to" }
-  - { of: [item], asks: [counters.score], say: "(add to | increase | raise | count towards) score | (for | give | award | worth) (points | score)" }
+  - { of: [item], asks: [counters.score], say: "(add to | increase | raise | count towards) score | (for | give | award | worth) (bonus | extra)? (points | score)" }
 
   # Keys and doors.
   - { of: [key], say: "(earlier | somewhere | nearby) (in <level_word>)? | before (door | gate)" }
@@ -422,6 +423,7 @@ entries:
   - { of: [player], takes: [goal], say: "(win | (finish | complete | clear | beat) (it | game | <level_word>)?) <when> (<you>)? (reach | touch | get to | enter)" }
   - { of: [place], takes: [goal], say: "(end | finish | won | complete | over) (at | with | in | <when> (<you>)? (reach | touch | get to | enter))" }
   - { aim: true, of: [player], asks: [has_goal], say: "(reach | get to | make it to | run to | (get | go | run | race) from start to) (finish (line)? | end | other side | far (end | side | right)) (of <level_word>)? (to win)? | (finish | complete | beat | clear) (game | it) | ^ (win | to win)" }
+  - { of: [place], asks: [has_goal], look: [goal, door], say: "(end | finish) (at | with) (door | gate)" }
   - { thing: goal, look: [goal, door], say: "door (at (end | top) (of <level_word>)?)" }
   - { aim: true, of: [any], asks: [has_goal], look: [goal, door], say: "(reach | get to | (on | along) way to) (door | gate) (to (win | finish))?" }
   - of: [goal]
@@ -445,7 +447,7 @@ entries:
   - of: [hazard]
     deadly: true
     say: >-
-      (kill | hurt | harm | defeat | destroy) (<you>)? (on (contact | touch) | in (one | 1) (hit | touch) | outright)? | (and)? <you> (die | dead | lose)
+      (kill | hurt | harm | defeat | destroy) (<you>)? (<when> (contact | touch) | in 1 (hit | touch) | outright)? | (and)? <you> (die | dead | lose)
       | (instant)? (deadly | lethal | fatal) (on contact | to touch)? | (mean | cause | result in)? (instant)? death (on (contact | touch))?
   - { of: [hazard], deadly: true, say: "end (run | game) | (mean)? game over | (run | game) (ends | over)" }
   - { of: [hazard], deadly: true, asks: [counters.checkpoint_deaths], say: "<send_back> (to | at) <checkpoint_place> | (and)? <you> (die (and | ,))? <come_back> (at | from | to) <checkpoint_place> | kill <you> (and | ,) (respawn (them)? | <send_back>) (at | to) <checkpoint_place>" }
@@ -467,9 +469,10 @@ entries:
   - { of: [checkpoint], say: "(halfway | half way | midway | (in | near | at) middle) (through | along | of)? (<level_word>)? | (divide | split) (<level_word> | it) (into (halves | thirds | quarters | sections | parts) | in half)? | spaced (out)? | (activate | light up) <when> (<you>)? (touch | contact | pass | reach) (them)?" }
 
   # Enemies.
+  - { of: [player], asks: [counters.stomps], say: "<defeat> (<patroller> | <flyer>) by (<on_top> | stomp (on)?) (them | it | head)" }
   - { of: [patroller, enemy!], asks: [entities.patroller], say: "(patrol | walk | pace | crawl | march | roam | wander | scuttle | move | shuffle | slide | go) (<sideways>)? ((on | along | across)? <ground>)? (<sideways>)? | on (ground | foot) | (turn (around | back)? | reverse (direction)?) (at | <when> (they)? (hit | reach)) (edge | wall | ledge) ((and | or) (hit | reach)? (edge | wall | ledge))?" }
   - { of: [flyer, enemy!], asks: [entities.flyer], say: "(fly | flies | hover | flutter | float | drift | buzz | bob | flap) (<sideways> | around | about | overhead | (in | through) air | up and down | in (sine)? wave (pattern)?)? | (patrol | in) (air | sky) | overhead" }
-  - { of: [flyer], say: "(patrol | move) (<sideways>)? | (between | above | among) platform" }
+  - { of: [flyer], say: "(patrol | move) (<sideways>)? | (between | above | among) platform | (across | over | above) (path | route | way)" }
   - { of: [flyer], takes: [gap, pit], say: "(fly | hover | flutter | patrol)? (over | above)" }
   - of: [enemy]
     asks: [counters.stomps]
@@ -477,7 +480,7 @@ entries:
       (stomped | squashed | squished | stompable | flattened | jumped on) (on | flat | from above)? | to <stomp> (on)? | unless (stomped | jumped on) (from above)?
       | (defeated | killed | beaten | destroyed | die | squashed) <when> (<you>)? (<on_top> | stomp) (them | it | head | top)? | (defeated | killed) (from above | with stomp)
   - { of: [player], takes: [enemy], asks: [counters.stomps], say: "<stomp> (on)? | <on_top> (head of)?" }
-  - { of: [player], asks: [counters.stomps], say: "stomp | stomp (attack | move) | (<stomp> | <on_top> them) <defeat> (them | it) | bounce off (<foe> | them) <when> (<on_top> | stomp) them | <defeat> (<foe> | them) <when> (<on_top> | stomp (on)?) (them | head)" }
+  - { of: [player], asks: [counters.stomps], say: "stomp | stomp (attack | move) | (<stomp> | <on_top> them) <defeat> (them | it) | bounce off (<foe> | them) <when> (<on_top> | stomp) them | <defeat> (<foe> | them) <when> (<on_top> | stomp (on)?) (them | it | head)" }
   - { of: [enemy], asks: [counters.stomps], say: "(head)? to <defeat> (them | it) | (head)? (<defeat> (them | it)) | from above" }
   - { thing: enemy, asks: [counters.stomps], say: "stompable <foe>" }
   - { of: [enemy], denies: [counters.stomps], say: "invincible | invulnerable | unkillable | not (killed | defeated)" }
@@ -495,12 +498,12 @@ entries:
   - { thing: chaser, look: [chaser, lava], asks: [vertical], say: "(lava | magma) (that | which)? (keep)? rise (from (below | bottom (of screen)?) | (behind | below | beneath) <you>)?" }
   - { thing: chaser, look: [chaser, water], asks: [vertical], say: "water (level)? (that | which)? (keep)? rise (from (below | bottom) | (behind | below | beneath) <you>)?" }
   - { thing: chaser, look: [chaser, lava], say: "(lava | magma) (that | which)? (chase | pursue | follow) <you>" }
-  - { aim: true, of: [player], takes: [chaser], say: "outrun | escape (from)? | flee (from)? | run (away)? from | (stay | keep) ahead of | chased by | pursued by" }
+  - { aim: true, of: [player], takes: [chaser], say: "outrun | escape (from)? | flee (from)? | run (away)? from | (stay | keep) ahead of | not (get)? caught by | chased by | pursued by" }
 
   # Platforms.
   - { of: [moving_platform], say: "<platform_moves>" }
   - { of: [moving_platform], say: "(carry | ferry) <you> (along | across)? | to ride" }
-  - { of: [moving_platform, crumbling_platform, one_way_platform, platform!], takes: [gap, pit], say: "cross | span | bridge | over | across | (carry | ferry | take) <you> (over | across) | to (cross | get (over | across))" }
+  - { of: [moving_platform, crumbling_platform, one_way_platform, platform!], takes: [gap, pit], say: "(cross | span | bridge | over | across) (last | final | first)? | (carry | ferry | take) <you> (over | across) | to (cross | get (over | across))" }
   - { of: [crumbling_platform], say: "<platform_crumbles>" }
   - { of: [crumbling_platform], say: "(come | grow) back (later | after (moment | while))? | (reappear | respawn | regrow | return) (later | after (moment | while))?" }
   - { of: [one_way_platform, platform!], asks: [entities.one_way_platform], say: "(<you>)? (jump | pass) (up)? through (them)? (from (below | underneath | beneath))? | let <you> (jump | pass) (up)? through (them)? (from (below | underneath | beneath))? | one way" }
@@ -530,7 +533,7 @@ entries:
       | hud (with)? <hud_entry> ((, | and | , and) <hud_entry>)? ((, | and | , and) <hud_entry>)? ((, | and | , and) <hud_entry>)?
       | <hud_entry> (shown | displayed) (on | in) (screen | hud)
   - { asks: [counters.score], say: "score (counter)? | scoring" }
-  - { asks: [counters.score, endless], say: "score (based on | equal | count | measure | grow with | increase with | go up with)? (distance | height) (travelled | traveled | run | climbed | reached | covered)? | score (go up | increase | rise | grow) (further | farther | higher | longer) <you> (get | go | run | climb | survive) | score (highest point | how (far | high) <you> (get | go | run | climb)) (reached)? | (high | best) score (kept | saved | shown | remembered)?" }
+  - { asks: [counters.score, endless], say: "score (based on | equal | count | measure | grow with | increase with | go up with)? (distance | height) (travelled | traveled | run | climbed | reached | covered)? | score (go up | increase | rise | grow) (further | farther | higher | longer) <you> (get | go | run | climb | survive) | score (highest point | how (far | high) <you> (get | go | run | climb)) (reached)? | (high | best) score (kept | saved | shown | displayed | remembered)?" }
   - { given: synthesised sound and music, say: "(play | make)? (synthesised | synthesized | synth | chiptune | background | generated)? (sound (effect)? | sfx | audio | music | soundtrack | chiptune | beep | bleep | chime | jingle) ((for | on | <when>) <sound_event> ((, | and | , and | or) <sound_event>)? ((, | and | , and | or) <sound_event>)? ((, | and | , and | or) <sound_event>)?)?" }
   - { given: a win screen, say: "(show | display)? (win | victory | end | ending | results | completion | congratulations | you win | <level_word> (complete | clear)) (screen | message) (appear | show)? (at end | <when> (<you> | <level_word> | game)? (win | finish | complete | won | reach (goal | exit | flag | end)))? ((with | show) (stats | <hud_entry> ((, | and) <hud_entry>)? ((and | , and) <hud_entry>)?))?" }
   - { asks: [endless], say: "game over screen" }
@@ -570,5 +573,5 @@ entries:
     say: >-
       (exit | goal | door | portal | flag | gate) (open | unlock | appear | activate) (<when> | until) | (exit | goal | portal) (locked | closed | shut)
       | (collect | gather | find | grab | <defeat> | <stomp>) (all | every) (#number)? (<item> | <foe>)? (to | before (<you>)?) (reach | exit | leave | open | finish | win | escape)
-      | (collect | gather | find | grab) (them | #number)? (<item>)? to (win | (open | unlock | activate) (exit | goal | portal | door | gate) | finish | complete | beat | advance)
+      | (collect | gather | find | grab) (them | #number)? (<item>)? to (win | survive | (open | unlock | activate) (exit | goal | portal | door | gate) | finish | complete | beat | advance)
       | win <when> (<you>)? (collect | gather | find)

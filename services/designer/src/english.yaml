@@ -15,8 +15,8 @@ terms:
 filler: >-
   a an the is are am be been being there here can could should shall must will would may do does did of its his
   her their your our my own this these those all any every each both also too as well just simply basically
-  really very quite fairly pretty rather slightly somewhat mostly still even again instantly immediately directly straight able yes true enabled included required supported please ok okay
-  various assorted other such plenty lots lot many some full entire whole itself themselves
+  really very quite fairly pretty rather slightly somewhat mostly still even again instantly immediately directly straight able yes true allowed enabled included required supported please ok okay
+  various assorted such plenty lots lot many some full entire whole itself themselves
   typical usual ordinary regular normal standard basic plain main core primary default overall actual
   currently roughly bit perform getting definitely purely pls plz thanks most few evenly exactly properly correctly him me course etc e g i we us let lets ideally generally usually freely safely carefully
 
@@ -64,7 +64,7 @@ asides:
     title: >-
       story | storyline | back? story | backstory | background story | lore | plot | narrative | premise | synopsis | mood
       | tone | atmosphere | vibe | flavour | flavor | setting | inspiration | influence | reference | fiction
-      | (target)? audience | (design)? pillar | tagline
+      | (design)? pillar | tagline
     cue: >-
       once upon | long ago | (years | centuries | ages) ago | one day | one night | one morning | legend (says | has | tells)
       | (has | have | had | was | were) (stolen | vanished | gone | lost | fallen | faded | scattered | awoken | woken | forgotten)
@@ -76,7 +76,7 @@ asides:
       | (who | that) (live | love | want | dream) | in search of | on (a)? (quest | mission | journey)
   - reason: about the doc or its makers
     title: >-
-      credit | author | team | (team)? member | contributor | thanks | special thanks | acknowledgement | acknowledgment
+      (target)? audience | credit | author | team | (team)? member | contributor | thanks | special thanks | acknowledgement | acknowledgment
       | licence | license | copyright | contact | version | revision | (revision | version | change) history | changelog
       | date | last updated | updated | status | (table of)? contents | designer | owner | written by | by
     cue: >-

@@ -74,6 +74,7 @@ fn negation_reaches_as_far_as_it_should() {
         ("The player cannot:\n- double jump\n- dash", "dash=0 double_jump=0"),
         ("Bats cannot be stomped.", "flyer_count>=1 stomps=0"),
         ("No bosses and no weapons.", ""),
+        ("The player runs and has no other moves.", "can_run=1 dash=0 double_jump=0 wall_jump=0"),
         ("No spikes near the start.", "line_5?"),
         ("No double jump, dash.", "dash=1 double_jump=0 line_5?"),
     ]);
