@@ -12,6 +12,8 @@ pub struct Judgement {
     pub findings: Vec<Finding>,
     /// Ids of earlier findings whose place was reached with the fault gone.
     pub fixed: Vec<String>,
+    /// What it takes away from the best version, if that is more than a repair needs.
+    pub deletion: Option<String>,
     pub play: PlaySummary,
 }
 

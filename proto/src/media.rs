@@ -63,6 +63,7 @@ pub struct Clip {
     pub label: String,
     pub tape: Key<Tape>,
     pub ticks: (u32, u32),
+    pub frames: Key<Frames>,
     /// H.264 in MP4, with the label and the game clock burnt in.
     pub video: Key<File>,
     /// A contact sheet, as JPEG.

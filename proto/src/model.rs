@@ -6,7 +6,8 @@ use std::ops::AddAssign;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{File, Game, Key, Stage};
+use crate::web::PolicyPlay;
+use crate::{File, Footage, Game, Key, Stage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -222,19 +223,28 @@ pub enum Until {
 }
 
 /// A way of playing that the player model wrote. It runs in the page, with no model call for each action.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Policy {
     pub name: String,
+    /// The ids of the requirements that it sets out to show.
+    pub shows: Vec<String>,
     /// JavaScript.
     pub source: String,
+    /// On the version that it last played.
+    pub played: PolicyPlay,
+    pub footage: Option<Footage>,
 }
+
+/// The id of the one check of feel that a critic rates.
+pub const FEEL_RATING: &str = "critic_feel";
 
 /// A critic's opinion of something that play cannot measure.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rating {
     /// The id of the check.
     pub check: String,
-    pub passes: bool,
+    /// `None` when the critic could not tell, or failed.
+    pub passes: Option<bool>,
     pub reason: String,
     /// Indexes of the claims that it rests on. If one is contradicted, the rating does not count.
     pub rests_on: Vec<usize>,

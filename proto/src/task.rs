@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::web::{Experiment, Playtest, Recording};
 use crate::{
-    AskTask, Baseline, Check, Claim, Exchange, File, Finding, Footage, Game, Judgement, Key, Media, Policy,
-    Rating, Rubric, Spec, Stage,
+    AskTask, Baseline, Check, Claim, Exchange, File, Finding, Footage, Frames, Game, Judgement, Key, Media,
+    Policy, Rating, Rubric, Spec, Stage, Still,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,8 @@ pub enum Task {
     Experiment(ExperimentTask),
     /// Gives `Output::Media`.
     Edit(EditTask),
+    /// Gives `Output::Stills`.
+    Stills(Key<Frames>),
     /// Gives `Output::Critique`.
     Critique(CritiqueTask),
     /// Gives `Output::Judged`.
@@ -44,7 +46,7 @@ impl Task {
             Self::Design(_) => Stage::Designer,
             Self::Build(_) => Stage::Builder,
             Self::Smoke(_) | Self::Playtest { .. } | Self::Experiment(_) => Stage::Recorder,
-            Self::Edit(_) => Stage::Media,
+            Self::Edit(_) | Self::Stills(_) => Stage::Media,
             Self::Critique(_) | Self::Coach(_) | Self::Review(_) => Stage::Critic,
             Self::Verify(_) => Stage::Verifier,
             Self::Fix(_) => Stage::Fixer,
@@ -196,6 +198,7 @@ pub enum Output {
     },
     Recorded(Key<Recording>),
     Media(Media),
+    Stills(Vec<Still>),
     Critique {
         claims: Vec<Claim>,
         ratings: Vec<Rating>,

@@ -74,3 +74,21 @@ pub struct Exploration {
     pub screens: u32,
     pub ticks: u64,
 }
+
+/// How a model's policy did. All but the two counts come from replaying `tape` without the policy.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PolicyPlay {
+    /// What broke the policy, which then shows nothing.
+    pub error: Option<String>,
+    pub episodes: u32,
+    pub wins: u32,
+    /// The episode on the run's own seed.
+    pub tape: Tape,
+    pub is_won: bool,
+    /// The highest value that each counter reached.
+    pub counters: BTreeMap<String, f64>,
+    /// The tick at which each item was taken.
+    pub pickups: BTreeMap<String, u32>,
+    pub sightings: Vec<Sighting>,
+    pub ticks: u64,
+}

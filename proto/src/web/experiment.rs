@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ContractLevel, Controls, Exploration, Observation, Persona, PersonaPlay, Playback, Point, Probes, Search,
-    Sighting,
+    ContractLevel, Controls, Exploration, Observation, Persona, PersonaPlay, Playback, Point, PolicyPlay,
+    Probes, Search, Sighting,
 };
 use crate::{ExperimentTask, FindingKind, Footage, Key, PlayTask, Tape, Task};
 
@@ -45,6 +45,11 @@ pub enum Experiment {
     },
     /// Gives `Recording::Tested`, with one ruling for each trial, in order.
     Trials(Vec<Trial>),
+    /// Has a model's JavaScript play on several seeds.
+    Policy {
+        source: String,
+        start: Key<Tape>,
+    },
     /// Gives the telemetry of these ticks.
     Replay {
         tape: Key<Tape>,
@@ -66,6 +71,7 @@ pub enum Recording {
     Persona(PersonaPlay),
     Tested(Tested),
     Playback(Playback),
+    Policy(PolicyPlay, Playback),
     Footage(Footage),
     /// A fault of the game ended the experiment.
     Broken(Sighting),

@@ -27,6 +27,9 @@ pub struct Playtest {
     pub measurements: BTreeMap<String, Measurement>,
     pub search: Search,
     pub personas: Vec<PersonaPlay>,
+    /// The tapes of the player model's policies, by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub policy_tapes: Vec<(String, Tape)>,
     /// What the bots met, not yet verified.
     pub sightings: Vec<Sighting>,
     /// The tests that have been run already, each with the kind of fault that it looked for.

@@ -42,14 +42,18 @@ async fn work(job: Job, blobs: Blobs, recorder: Arc<Recorder>, models: Arc<Model
     let conversation = &mut Conversation::new(&job, &blobs);
     match &job.task {
         Task::Ask(task) => models.ask(&job, task).await,
-        Task::Coach(_) | Task::Review(_) => anyhow::bail!("this role is not written yet"),
         Task::Design(task) => playproof_designer::design(task, conversation).await,
         Task::Build(task) => playproof_builder::build(task, conversation).await,
         Task::Smoke(task) => recorder.smoke(task, &blobs).await,
-        Task::Playtest { play, .. } => recorder.playtest(play, &job.answers, &blobs).await,
+        Task::Playtest { play, policies } => {
+            recorder.playtest(play, policies.as_ref(), &job.answers, &blobs).await
+        }
         Task::Experiment(task) => recorder.experiment(task, &blobs).await,
         Task::Edit(task) => playproof_media::edit(task, &blobs).await,
-        Task::Critique(task) => playproof_critic::critique(task, &blobs).await,
+        Task::Critique(task) => playproof_critic::critique(task, conversation).await,
+        Task::Coach(task) => playproof_critic::coach(task, conversation).await,
+        Task::Review(task) => playproof_critic::review(task, conversation).await,
+        Task::Stills(frames) => playproof_media::stills(frames, &blobs).await,
         Task::Verify(task) => playproof_verifier::verify(task, &job.answers, &blobs).await,
         Task::Fix(task) => playproof_fixer::fix(task, conversation).await,
     }

@@ -16,6 +16,9 @@ pub enum Rank {
 /// How the candidate ranks, and why.
 pub fn compare(candidate: &Judgement, score: f64, best: &Version) -> (Rank, String) {
     let better_if = |is_better| if is_better { Rank::Better } else { Rank::Worse };
+    if let Some(deletion) = &candidate.deletion {
+        return (Rank::Worse, deletion.clone());
+    }
     if let Some(check) = regression(candidate, &best.judgement) {
         return (Rank::Worse, format!("{} went from pass to fail", check.id));
     }

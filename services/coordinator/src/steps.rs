@@ -77,7 +77,7 @@ impl Draft {
                 self.after_judging();
             }
             Output::NoFix { reason } => self.no_fix(&reason),
-            Output::Recorded(_) | Output::Answered(_) => {
+            Output::Recorded(_) | Output::Answered(_) | Output::Stills(_) => {
                 self.end(RunState::Failed, "a stage gave an output that no job needed");
             }
         }

@@ -8,6 +8,7 @@ mod codec;
 mod mp4;
 mod picture;
 mod sheet;
+mod stills;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use playproof_store::Blobs;
 use tokio::task::spawn_blocking;
 
 use crate::codec::{H264Encoder, Packet};
+pub use crate::stills::stills;
 
 pub async fn edit(task: &EditTask, blobs: &Blobs) -> Result<Reply> {
     silence_ffmpeg();
@@ -33,6 +35,7 @@ pub async fn edit(task: &EditTask, blobs: &Blobs) -> Result<Reply> {
             label: footage.label.clone(),
             tape: footage.tape.clone(),
             ticks: footage.ticks,
+            frames: footage.frames.clone(),
             video: blobs.put_file(cut.video, "mp4").await?,
             sheet: blobs.put_file(cut.sheet, "jpg").await?,
             blank,

@@ -70,6 +70,10 @@ async fn record(
             }
             Recording::Tested(bench.tested)
         }
+        Experiment::Policy { source, start } => {
+            let (play, playback) = crate::policy::play(game, source, &get(start, blobs).await?).await?;
+            Recording::Policy(play, playback)
+        }
         Experiment::Replay { tape, ticks } => {
             Recording::Playback(replay(game, &get(tape, blobs).await?, *ticks).await?)
         }

@@ -31,7 +31,7 @@ impl Gathered {
             Recording::Tested(tested) => self.tests.push(tested),
             Recording::Footage(footage) => self.footage.push(footage),
             Recording::Broken(sighting) => self.broken.push(sighting),
-            Recording::Playback(_) => {}
+            Recording::Playback(_) | Recording::Policy(..) => {}
         }
     }
 

@@ -7,6 +7,7 @@ mod gathered;
 mod integrity;
 mod metrics;
 mod plan;
+mod policy;
 mod reduce;
 mod sites;
 mod survey;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use playproof_browser::{Browser, PageError};
-use playproof_proto::{Claim, ExperimentTask, Finding, Output, PlayTask, Reply, Verdict};
+use playproof_proto::{Claim, ExperimentTask, Finding, Key, Output, PlayTask, Policy, Reply, Verdict};
 use playproof_store::Blobs;
 
 use crate::gathered::Gathered;
@@ -57,7 +58,13 @@ impl Recorder {
     }
 
     /// Asks for each wave of experiments in turn, then reduces them. It opens no page itself.
-    pub async fn playtest(&self, task: &PlayTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Reply> {
+    pub async fn playtest(
+        &self,
+        task: &PlayTask,
+        policies: Option<&Key<Vec<Policy>>>,
+        answers: &[Vec<Output>],
+        blobs: &Blobs,
+    ) -> Result<Reply> {
         let mut gathered = Gathered { seed: task.seed, ..Gathered::default() };
         for output in answers.iter().flatten() {
             let Output::Recorded(recording) = output else { bail!("an experiment gave no recording") };
@@ -69,12 +76,20 @@ impl Recorder {
                 return Ok(Reply::Need(task.tasks(wave)));
             }
         }
-        let playtest = reduce::reduce(&gathered, &blobs.get(&task.game).await?.entry);
+        let page = blobs.get(&task.game).await?.entry;
+        let mut playtest = reduce::reduce(&gathered, &page);
+        let mut policy_footage = Vec::new();
+        if let Some(policies) = policies {
+            let policies = blobs.get(policies).await?;
+            playtest = policy::with_policies(playtest, &mut gathered, &policies);
+            policy_footage.extend(policies.into_iter().filter_map(|policy| policy.footage));
+        }
         // The reel opens with the play that was filmed last: the best.
         let mut footage = gathered.footage;
         if !gathered.personas.is_empty() {
             footage.reverse();
         }
+        footage.extend(policy_footage);
         Ok(Reply::Done(Output::Played { playtest: blobs.put(&playtest).await?, footage }))
     }
 

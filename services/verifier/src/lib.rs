@@ -6,6 +6,7 @@
 mod case;
 mod causes;
 mod checks;
+mod content;
 mod docket;
 mod findings;
 mod hearing;
@@ -15,11 +16,12 @@ mod tests;
 use anyhow::{Result, bail};
 use playproof_proto::web::{Experiment, Recording};
 use playproof_proto::{
-    EditTask, Finding, FindingKind, Judgement, Output, Reply, TICKS_PER_SECOND, Tape, Task, VerifyTask,
+    EditTask, Finding, FindingKind, Judgement, Key, Output, Reply, TICKS_PER_SECOND, Tape, Task, VerifyTask,
 };
 use playproof_store::Blobs;
 
 use crate::case::Case;
+use crate::checks::shown;
 use crate::docket::Inquiry;
 use crate::findings::Findings;
 use crate::hearing::{Agenda, recording};
@@ -41,6 +43,12 @@ pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -
     let mut agenda = Agenda::default();
     for check in task.rubric.checks.iter().filter(|_| case.playtest.booted) {
         agenda.add(&Inquiry::Expression { cel: check.cel.clone(), tape: showcase.clone(), ticks: whole });
+    }
+    let plays = plays(&case, blobs).await?;
+    for (_, cel) in shown::expressions(&case.spec) {
+        for (_, tape, ticks) in &plays {
+            agenda.add(&Inquiry::Expression { cel: cel.to_owned(), tape: tape.clone(), ticks: (0, *ticks) });
+        }
     }
     inquiries.iter().for_each(|inquiry| agenda.add(inquiry));
     let tests = task.play.tasks(agenda.experiments());
@@ -78,11 +86,23 @@ pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -
     let mut checks = checks::mark_all(&case, &findings);
     let value = |cel| hearing.value(&case, cel, &showcase, whole);
     checks.extend(task.rubric.checks.iter().map(|check| checks::custom(check, value(&check.cel))));
+    for (id, cel) in shown::expressions(&case.spec).filter(|_| !plays.is_empty()) {
+        let values = plays
+            .iter()
+            .map(|(name, tape, ticks)| (name.as_str(), hearing.value(&case, cel, tape, (0, *ticks))));
+        let values: Vec<_> = values.collect();
+        checks
+            .iter_mut()
+            .filter(|check| check.id == id)
+            .for_each(|check| shown::mark_expression(check, cel, &values));
+    }
+    shown::apply_ratings(&mut checks, &task.ratings, &task.claims, &heard, &case.spec);
     let Findings { listed, fixed, .. } = findings;
     Ok(Reply::Done(Output::Judged(Judgement {
         checks,
         findings: listed,
         fixed,
+        deletion: content::deletion(&case),
         play: case.playtest.summary,
     })))
 }
@@ -113,4 +133,24 @@ async fn film(finding: &Finding, blobs: &Blobs) -> Result<Option<Experiment>> {
         ticks: (last.saturating_sub(CLIP_TICKS), last),
         label: finding.id.clone(),
     }))
+}
+
+/// The recorded plays over which the spec's expressions are tried: each one's name, tape and length.
+async fn plays(case: &Case, blobs: &Blobs) -> Result<Vec<(String, Key<Tape>, u32)>> {
+    let playtest = &case.playtest;
+    if !playtest.booted || shown::expressions(&case.spec).next().is_none() {
+        return Ok(Vec::new());
+    }
+    let mut named = vec![("solver".to_owned(), playtest.showcase.clone())];
+    named.extend(
+        playtest
+            .personas
+            .iter()
+            .map(|play| (format!("{:?} bot", play.persona).to_lowercase(), play.tape.clone())),
+    );
+    let mut plays = Vec::new();
+    for (name, tape) in named.into_iter().chain(playtest.policy_tapes.clone()) {
+        plays.push((name, blobs.put(&tape).await?, tape.ticks));
+    }
+    Ok(plays)
 }

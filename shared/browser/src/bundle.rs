@@ -43,6 +43,7 @@ const MODULES: &[(&str, &str)] = modules![
     "phaser",
     "watcher",
     "play",
+    "policy",
     "boot",
     "rollout-scene",
     "rollout-wire",

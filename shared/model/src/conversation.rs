@@ -4,6 +4,7 @@
 //! that has none halts the stage with a `Need`. So a stage must ask the same things in the same order each time.
 
 use anyhow::{Context, anyhow};
+use playproof_proto::web::Recording;
 use playproof_proto::{AskTask, Direction, Game, Job, Key, ModelRole, Output, Part, Prompt, Reply, Task};
 use playproof_store::{Blobs, StoreError};
 use schemars::JsonSchema;
@@ -83,6 +84,14 @@ impl<'a> Conversation<'a> {
         let outputs = self.job.answers.get(self.needs_met).ok_or(Halt::Need(tasks))?;
         self.needs_met += 1;
         Ok(outputs)
+    }
+
+    /// What an experiment recorded.
+    pub async fn recording(&self, output: &Output) -> Result<Recording, Halt> {
+        let Output::Recorded(key) = output else {
+            return Err(anyhow!("an experiment gave no recording").into());
+        };
+        Ok(self.blobs.get(key).await?)
     }
 
     /// The reply as `accept` took it, or why there is none even after a corrective retry.

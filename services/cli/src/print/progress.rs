@@ -91,7 +91,7 @@ impl<'a> Progress<'a> {
             Output::Played { footage, .. } => {
                 format!("played, and filmed {}", counted(footage.len(), "tape"))
             }
-            Output::Recorded(_) => "recorded".to_owned(),
+            Output::Recorded(_) | Output::Stills(_) => "recorded".to_owned(),
             Output::Media(media) => format!("cut {}", counted(media.clips.len(), "clip")),
             Output::Critique { claims, .. } => format!("raised {}", counted(claims.len(), "claim")),
             Output::Judged(judgement) => {

@@ -53,6 +53,7 @@ fn judgement(others: &[(&str, CheckResult)], findings: &[&str], fixed: &[&str]) 
         checks: ids.map(|id| check(&id, result(&id))).collect(),
         findings: findings.iter().map(|id| finding(id)).collect(),
         fixed: fixed.iter().map(|id| id.to_string()).collect(),
+        deletion: None,
         play: PlaySummary { reached_gameplay: true, ..Default::default() },
     }
 }

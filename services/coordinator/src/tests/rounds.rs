@@ -45,6 +45,7 @@ fn candidates_rank_by_veto_then_findings_then_score_then_distance() {
     beyond.checks.iter_mut().for_each(|check| check.findings = vec!["wall".into()]);
     for (case, candidate, kept) in [
         ("fixed", judgement(&short, &[], &["pit"]), true),
+        ("deleted", Judgement { deletion: Some("no pit".into()), ..judgement(&[], &[], &["pit"]) }, false),
         ("hidden, not fixed", judgement(&short, &[], &[]), false),
         ("swapped for another", judgement(&short, &["well"], &["pit"]), false),
         ("fixed, but broke a check", judgement(&worse, &[], &["pit"]), false),

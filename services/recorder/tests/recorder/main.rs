@@ -64,7 +64,7 @@ impl Studio {
     async fn playtest(&self, quirks: &[&str]) -> Playtest {
         let (task, mut answers) = (self.game(quirks).await, Vec::new());
         loop {
-            match self.recorder.playtest(&task, &answers, &self.blobs).await.unwrap() {
+            match self.recorder.playtest(&task, None, &answers, &self.blobs).await.unwrap() {
                 Reply::Done(Output::Played { playtest, .. }) => {
                     return self.blobs.get(&playtest).await.unwrap();
                 }
@@ -177,8 +177,8 @@ async fn a_game_that_cannot_start_is_a_result() {
 #[tokio::test]
 async fn a_black_box_that_takes_no_input_is_reported_the_same_way_twice() {
     let studio = Studio::new();
-    let playtest = studio.playtest(&["black box", "deaf"]).await;
+    let playtest = studio.playtest(&["black box", None, "deaf"]).await;
     assert!(!playtest.summary.reached_gameplay && playtest.summary.deterministic);
     assert!(playtest.rulings.iter().any(|(_, ruling)| outcome(ruling) == "input_ignored"));
-    assert_eq!(playtest.summary, Studio::new().playtest(&["black box", "deaf"]).await.summary);
+    assert_eq!(playtest.summary, Studio::new().playtest(&["black box", None, "deaf"]).await.summary);
 }

@@ -1,6 +1,7 @@
 //! Marks the checks. Unknown earns nothing, so a check passes only on evidence.
 
 pub mod requirements;
+pub mod shown;
 mod stock;
 
 use playproof_proto::{Check, CheckResult, CustomCheck, Finding};
