@@ -38,8 +38,9 @@ pub struct Wish {
     pub check: Check,
 }
 
+// Tagged outside, so that a model bound to the schema's order of fields chooses the kind first.
 #[derive(Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum Check {
     Measure(Measure),
     Holds {

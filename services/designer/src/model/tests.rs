@@ -35,7 +35,7 @@ impl Bench {
 }
 
 fn measure(metric: &str, bound: &str, value: f64, unit: &str) -> Value {
-    json!({ "kind": "measure", "metric": metric, "bound": bound, "value": value, "unit": unit })
+    json!({ "measure": { "metric": metric, "bound": bound, "value": value, "unit": unit } })
 }
 
 fn sound_design() -> Value {
@@ -47,8 +47,8 @@ fn sound_design() -> Value {
         "requirements": [
             { "line": 3, "quote": "48 Pixel hoch", "check": measure("jump_height", "exactly", 48.0, "pixels") },
             { "line": 3, "quote": "no coins", "check": measure("item_count", "exactly", 0.0, "none") },
-            { "line": 4, "quote": "", "check": { "kind": "holds", "id": "warden", "cel": "end.counters.hits == 3.0" } },
-            { "line": 6, "quote": "", "check": { "kind": "rated", "id": "glow", "look_for": "Light." } },
+            { "line": 4, "quote": "", "check": { "holds": { "id": "warden", "cel": "end.counters.hits == 3.0" } } },
+            { "line": 6, "quote": "", "check": { "rated": { "id": "glow", "look_for": "Light." } } },
         ],
         "reports": [{ "metric": "counters.hits", "meaning": "Treffer" }],
         "skipped": [{ "from_line": 1, "to_line": 2, "reason": "the title" }],
@@ -83,7 +83,7 @@ async fn the_model_chooses_checks_and_the_ranges_and_quotes_are_ours() {
 
 #[tokio::test]
 async fn a_bad_design_is_rejected_with_the_way_to_mend_it() {
-    let (first, cel) = ("/requirements/0/check", "/requirements/2/check/cel");
+    let (first, cel) = ("/requirements/0/check", "/requirements/2/check/holds/cel");
     let cases = [
         (first, measure("fun", "exactly", 1.0, "none"), "is no metric"),
         (first, measure("key.jump.space", "exactly", 1.0, "none"), "is no metric"),
@@ -93,16 +93,16 @@ async fn a_bad_design_is_rejected_with_the_way_to_mend_it() {
         (first, measure("dash", "exactly", 2.0, "none"), "is a feature"),
         (first, measure("level_count", "at_least", 0.0, "none"), "ask for more"),
         (first, measure("item_count", "exactly", 5.0, "none"), "disagree about item_count"),
-        (first, json!({ "kind": "keep", "id": "glow" }), "no earlier spec"),
+        (first, json!({ "keep": { "id": "glow" } }), "no earlier spec"),
         (cel, json!("end.counters >"), "not valid CEL"),
         (cel, json!("end.counters.shots > 1.0"), "Define each new counter"),
         (cel, json!("end.counters.hits + 1 > 3"), "write doubles"),
         (cel, json!("end.counters.hits <= 3.0"), "is true of a game in which nothing happens"),
         ("/tile_size", Value::Null, "set `tile_size`"),
         ("/requirements/3/line", json!(99), "no words on that line"),
-        ("/requirements/3/check/id", json!("warden"), "the id warden is taken"),
-        ("/requirements/3/check/id", json!("completable"), "the id completable is taken"),
-        ("/requirements/3/check/id", json!("Glüh"), "snake_case"),
+        ("/requirements/3/check/rated/id", json!("warden"), "the id warden is taken"),
+        ("/requirements/3/check/rated/id", json!("completable"), "the id completable is taken"),
+        ("/requirements/3/check/rated/id", json!("Glüh"), "snake_case"),
         ("/skipped", json!([]), "neither cited nor skipped: 1"),
         ("/style/0/value", json!("moon"), "cannot be \"moon\""),
     ];
@@ -124,7 +124,7 @@ async fn a_revision_keeps_what_a_note_leaves_alone() {
     design["requirements"][0] =
         json!({ "line": 7, "quote": "", "check": measure("jump_height", "exactly", 4.0, "tiles") });
     for (index, id) in [(1, "item_count"), (2, "warden"), (3, "glow")] {
-        design["requirements"][index]["check"] = json!({ "kind": "keep", "id": id });
+        design["requirements"][index]["check"] = json!({ "keep": { "id": id } });
     }
     let second = bench.spec(&[design]).await;
     assert!(

@@ -145,16 +145,14 @@ fn wanted<'a>(task: &FixTask, files: &'a Files, template: Option<Template>) -> V
             .iter()
             .any(|finding| finding.summary.contains(&name) || finding.evidence.contains(&name))
     };
-    let kit = template.map(Template::game_files);
-    let is_edited = |path: &str, text: &str| {
-        kit.as_ref().is_some_and(|kit| kit.get(path).is_none_or(|original| *original != text.as_bytes()))
-    };
+    let kit = template.map(Template::game_files).unwrap_or_default();
     let is_source = |text: &str| text.len() <= MAX_MEAN_LINE_BYTES * text.lines().count();
     let is_narrow = task.base.playtest.is_none() && files.texts().any(|(path, _)| is_named(path));
     let rank = |path: &str, text: &str| match template {
         _ if is_named(path) => Some(0),
-        Some(template) if template.is_essential(path) && !is_narrow => Some(1),
-        Some(_) => is_edited(path, text).then_some(2),
+        Some(_) if is_narrow => (!kit.contains_key(path)).then_some(1),
+        Some(template) if template.is_essential(path) => Some(1),
+        Some(_) => (kit.get(path) != Some(&text.as_bytes())).then_some(2),
         None if path == files.game.entry => Some(1),
         None => (is_source(text) && !is_narrow).then_some(if path.ends_with("js") { 2 } else { 3 }),
     };
