@@ -11,6 +11,7 @@ const RISES: u8 = 4;
 /// Units within which a mover's phase matters.
 const MOVER_RANGE: f64 = 8.0;
 const TOUCH_RANGE: f64 = 0.7;
+const MOST_LAPS: u8 = 20;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct State {
@@ -36,7 +37,7 @@ pub struct State {
     pub last_gone: Option<usize>,
     pub goal: Option<Point>,
     pub level_counter: i64,
-    /// Times that reaching the goal led on to a level with its goal in the same place.
+    /// Goals passed with no level counter to show it: two levels may have their goals in the same place.
     pub laps: u8,
 }
 
@@ -118,15 +119,13 @@ impl State {
         // A goal that drifts is the same goal.
         let drift = 2.0 + f64::from(self.tick - earlier.tick) / f64::from(atlas.body.stride);
         let shift = atlas.body.distance(goal, old_goal);
-        if self.level_counter != earlier.level_counter || shift > drift || (was_moved && shift > 0.5) {
-            return true;
-        }
         // A restart key pressed beside the goal sends the player elsewhere too.
         let is_unasked = atlas.body.lifts.contains(atlas.body.buttons(self.held));
-        let is_lap =
-            was_moved && is_unasked && atlas.body.distance(earlier.place, goal) < 3.0 && self.laps < 20;
-        self.laps += u8::from(is_lap);
-        is_lap
+        let was_at_goal = atlas.body.distance(earlier.place, old_goal) < 3.0;
+        let is_lap = was_moved && is_unasked && was_at_goal && self.laps < MOST_LAPS;
+        let is_counted = self.level_counter != earlier.level_counter;
+        self.laps += u8::from(is_lap && !is_counted);
+        is_lap || is_counted || shift > drift || (was_moved && shift > 0.5)
     }
 
     fn apply(&mut self, change: Change, died: bool, is_new_level: bool, atlas: &mut Atlas) {
