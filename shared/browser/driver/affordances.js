@@ -19,14 +19,19 @@ const listened = new Set();
 const pressable = new WeakSet();
 
 onWindow((win) => {
-  wrap(win.EventTarget.prototype, "addEventListener", (native) => function (type, listener, options) {
-    const target = this ?? win;
-    if (INPUTS.includes(type)) listened.add(type);
-    if (PRESSES.includes(type)) pressable.add(target);
-    noteAnimationListener(type);
-    // A listener for these starts a thread that polls the machine's devices.
-    if (!/^(gamepad|device)/.test(type)) native.call(target, type, listener, options);
-  });
+  wrap(
+    win.EventTarget.prototype,
+    "addEventListener",
+    (native) =>
+      function (type, listener, options) {
+        const target = this ?? win;
+        if (INPUTS.includes(type)) listened.add(type);
+        if (PRESSES.includes(type)) pressable.add(target);
+        noteAnimationListener(type);
+        // A listener for these starts a thread that polls the machine's devices.
+        if (!/^(gamepad|device)/.test(type)) native.call(target, type, listener, options);
+      },
+  );
 });
 
 /** From a point in the element's window to one in the stage. @param {Element} element @param {number} x @param {number} y @returns {Point} */
@@ -41,8 +46,11 @@ function inStage(element, x, y) {
 function takesClicks(element) {
   if (element.matches(":disabled,html,body")) return false;
   if (element.matches("a[href]") && element.protocol !== "javascript:" && !isOwnFile(element.href)) return false;
-  const hasOwnCursor = getComputedStyle(element).cursor === "pointer" && getComputedStyle(element.parentElement).cursor !== "pointer";
-  return hasOwnCursor || element.matches(CONTROL) || pressable.has(element) || PRESSES.some((type) => element[`on${type}`]);
+  const hasOwnCursor =
+    getComputedStyle(element).cursor === "pointer" && getComputedStyle(element.parentElement).cursor !== "pointer";
+  return (
+    hasOwnCursor || element.matches(CONTROL) || pressable.has(element) || PRESSES.some((type) => element[`on${type}`])
+  );
 }
 
 /** @param {string} text */
@@ -58,7 +66,12 @@ function clickableElement(element) {
   const x = (Math.max(left, 0) + Math.min(right, innerWidth)) / 2;
   const place = inStage(element, x, (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2);
   if (!element.contains(hitTest(place).element)) return [];
-  return [{ ...place, label: tidy(String(element.innerText || element.value || element.ariaLabel || element.id || element.localName)) }];
+  return [
+    {
+      ...place,
+      label: tidy(String(element.innerText || element.value || element.ariaLabel || element.id || element.localName)),
+    },
+  ];
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -75,11 +88,17 @@ export function affordances(mentionedKeys) {
   const documents = stage.windows.map((win) => win.document);
   const elements = documents.flatMap((document) => Array.from(document.querySelectorAll("body, body *")));
   const drawn = canvases().filter(isVisible).flatMap(drawnTexts);
-  const clickables = [...elements.filter((element) => isVisible(element) && takesClicks(element)).flatMap(clickableElement), ...drawn];
+  const clickables = [
+    ...elements.filter((element) => isVisible(element) && takesClicks(element)).flatMap(clickableElement),
+    ...drawn,
+  ];
   const isInView = (/** @type {Point} */ { x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
   /** @type {any[]} */
   const targets = [...stage.windows, ...documents, ...elements];
-  const lines = [...documents.flatMap((document) => document.body?.innerText.split("\n") ?? []), ...drawn.map(({ label }) => label)];
+  const lines = [
+    ...documents.flatMap((document) => document.body?.innerText.split("\n") ?? []),
+    ...drawn.map(({ label }) => label),
+  ];
   return {
     clickables: clickables.filter(isInView).slice(0, MAX_LISTED),
     listens: INPUTS.filter((type) => listened.has(type) || targets.some((target) => target[`on${type}`])),

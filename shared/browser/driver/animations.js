@@ -9,8 +9,14 @@ import { beforeWaiting, intercept } from "./loads.js";
 import { dom } from "./dom.js";
 
 const EVENTS = [
-  "animationstart", "animationiteration", "animationend", "animationcancel",
-  "transitionrun", "transitionstart", "transitionend", "transitioncancel",
+  "animationstart",
+  "animationiteration",
+  "animationend",
+  "animationcancel",
+  "transitionrun",
+  "transitionstart",
+  "transitionend",
+  "transitioncancel",
 ];
 
 /** The iteration that each live animation has reached; -1 before its start. @type {Map<Animation, number>} */
@@ -18,7 +24,9 @@ export const animations = new Map();
 let seenVersion = -1;
 let steppedAt = 0;
 
-const realRate = /** @type {{ get(): number, set(rate: number): void }} */ (Object.getOwnPropertyDescriptor(Animation.prototype, "playbackRate"));
+const realRate = /** @type {{ get(): number, set(rate: number): void }} */ (
+  Object.getOwnPropertyDescriptor(Animation.prototype, "playbackRate")
+);
 /** The game's rate for each animation that is frozen. @type {WeakMap<Animation, number>} */
 const rates = new WeakMap();
 
@@ -50,10 +58,15 @@ function announce(animation, phase) {
   const elapsedTime = phase === "start" || phase === "run" ? 0 : Number(animation.currentTime) / 1000;
   const init = { bubbles: true, elapsedTime, pseudoElement: pseudoElement ?? "" };
   const { animationName, transitionProperty: propertyName } = animation;
-  if (phase === "end") animation.dispatchEvent(new win.AnimationPlaybackEvent("finish", { currentTime: animation.currentTime }));
+  if (phase === "end")
+    animation.dispatchEvent(new win.AnimationPlaybackEvent("finish", { currentTime: animation.currentTime }));
   if (!animationName && !propertyName) return;
   const send = (/** @type {string} */ type) =>
-    target.dispatchEvent(animationName ? new win.AnimationEvent(type, { ...init, animationName }) : new win.TransitionEvent(type, { ...init, propertyName }));
+    target.dispatchEvent(
+      animationName
+        ? new win.AnimationEvent(type, { ...init, animationName })
+        : new win.TransitionEvent(type, { ...init, propertyName }),
+    );
   if (animationName && phase === "run") return;
   send((animationName ? "animation" : "transition") + phase);
   // Browsers give their own events to listeners for the old names too.
@@ -130,39 +143,58 @@ function hideFreezing(win) {
   define(
     prototype,
     "playbackRate",
-    function () { return rates.get(this) ?? realRate.get.call(this); },
+    function () {
+      return rates.get(this) ?? realRate.get.call(this);
+    },
     function (rate) {
       thaw(this);
       realRate.set.call(this, rate);
       follow(this);
     },
   );
-  prototype.updatePlaybackRate = function (rate) { this.playbackRate = rate; };
+  prototype.updatePlaybackRate = function (rate) {
+    this.playbackRate = rate;
+  };
   prototype.reverse = function () {
     this.playbackRate *= -1;
     this.play();
   };
   for (const name of ["play", "finish"]) {
-    wrap(prototype, name, (native) => function () {
-      thaw(this);
-      native.call(this);
-      follow(this);
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function () {
+          thaw(this);
+          native.call(this);
+          follow(this);
+        },
+    );
   }
-  wrap(win.Element.prototype, "animate", (native) => function (...args) {
-    const animation = native.apply(this, args);
-    follow(animation);
-    return animation;
-  });
+  wrap(
+    win.Element.prototype,
+    "animate",
+    (native) =>
+      function (...args) {
+        const animation = native.apply(this, args);
+        follow(animation);
+        return animation;
+      },
+  );
 }
 
 onWindow((win) => {
   intercept(win, EVENTS);
   hideFreezing(win);
-  wrap(win.CSSStyleSheet.prototype, "insertRule", (native) => function (...args) {
-    dom.version++;
-    return native.apply(this, args);
-  });
+  wrap(
+    win.CSSStyleSheet.prototype,
+    "insertRule",
+    (native) =>
+      function (...args) {
+        dom.version++;
+        return native.apply(this, args);
+      },
+  );
   // While a page loads, the browser draws frames of its own, on which its animations would start.
   const { document } = win;
   requestAnimationFrame(function guard() {

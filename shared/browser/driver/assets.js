@@ -35,11 +35,16 @@ const networkReaders = new WeakSet();
 function holdPromises(win) {
   for (const [owner, names] of promising(win)) {
     for (const name of names) {
-      wrap(owner, name, (native) => function (...args) {
-        const promise = native.apply(this, args);
-        const isFedByGame = name === "read" ? !networkReaders.has(this) : gameFed.has(this);
-        return isFedByGame ? promise : holdPromise(win, promise);
-      });
+      wrap(
+        owner,
+        name,
+        (native) =>
+          function (...args) {
+            const promise = native.apply(this, args);
+            const isFedByGame = name === "read" ? !networkReaders.has(this) : gameFed.has(this);
+            return isFedByGame ? promise : holdPromise(win, promise);
+          },
+      );
     }
   }
   wrap(win, "fetch", (native) => (resource, options) => {
@@ -53,10 +58,16 @@ function holdPromises(win) {
   const bytes = async (/** @type {Response | PromiseLike<Response>} */ source) => (await source).arrayBuffer();
   const { WebAssembly: wasm } = win;
   wasm.compileStreaming = (source) => win.Promise.resolve(bytes(source)).then((code) => wasm.compile(code));
-  wasm.instantiateStreaming = (source, imports) => win.Promise.resolve(bytes(source)).then((code) => wasm.instantiate(code, imports));
-  wrap(win.HTMLCanvasElement.prototype, "toBlob", (native) => function (callback, ...args) {
-    void holdPromise(win, new Promise((resolve) => native.call(this, resolve, ...args))).then(callback);
-  });
+  wasm.instantiateStreaming = (source, imports) =>
+    win.Promise.resolve(bytes(source)).then((code) => wasm.instantiate(code, imports));
+  wrap(
+    win.HTMLCanvasElement.prototype,
+    "toBlob",
+    (native) =>
+      function (callback, ...args) {
+        void holdPromise(win, new Promise((resolve) => native.call(this, resolve, ...args))).then(callback);
+      },
+  );
 }
 
 /** Streams made by the game, and responses made from them. */
@@ -67,16 +78,26 @@ function traceStreams(win) {
   afterNew(win, "ReadableStream", (stream) => gameFed.add(stream));
   afterNew(win, "TransformStream", (transform) => gameFed.add(transform.readable));
   afterNew(win, "Response", (response, [body]) => gameFed.has(body) && gameFed.add(response));
-  wrap(win.Response.prototype, "clone", (native) => function () {
-    const copy = native.call(this);
-    if (gameFed.has(this)) gameFed.add(copy);
-    return copy;
-  });
-  wrap(win.ReadableStream.prototype, "getReader", (native) => function (options) {
-    const reader = native.call(this, options);
-    if (!gameFed.has(this)) networkReaders.add(reader);
-    return reader;
-  });
+  wrap(
+    win.Response.prototype,
+    "clone",
+    (native) =>
+      function () {
+        const copy = native.call(this);
+        if (gameFed.has(this)) gameFed.add(copy);
+        return copy;
+      },
+  );
+  wrap(
+    win.ReadableStream.prototype,
+    "getReader",
+    (native) =>
+      function (options) {
+        const reader = native.call(this, options);
+        if (!gameFed.has(this)) networkReaders.add(reader);
+        return reader;
+      },
+  );
 }
 
 /** Ends the wait for a target's present request. @type {WeakMap<EventTarget, (event?: Event) => void>} */
@@ -122,19 +143,34 @@ const unstarted = new WeakSet();
 /** @param {Win} win */
 function holdElements(win) {
   afterSet(win.HTMLImageElement.prototype, "src", (image) => holdImage(win, image));
-  wrap(win.HTMLImageElement.prototype, "setAttribute", (native) => function (name, value) {
-    native.call(this, name, value);
-    if (name === "src") holdImage(win, this);
-  });
-  wrap(win.HTMLImageElement.prototype, "removeAttribute", (native) => function (name) {
-    native.call(this, name);
-    if (name === "src") listeners.get(this)?.();
-  });
-  wrap(win.Document.prototype, "createElement", (native) => function (...args) {
-    const element = native.apply(this, args);
-    if (element.localName === "script") unstarted.add(element);
-    return element;
-  });
+  wrap(
+    win.HTMLImageElement.prototype,
+    "setAttribute",
+    (native) =>
+      function (name, value) {
+        native.call(this, name, value);
+        if (name === "src") holdImage(win, this);
+      },
+  );
+  wrap(
+    win.HTMLImageElement.prototype,
+    "removeAttribute",
+    (native) =>
+      function (name) {
+        native.call(this, name);
+        if (name === "src") listeners.get(this)?.();
+      },
+  );
+  wrap(
+    win.Document.prototype,
+    "createElement",
+    (native) =>
+      function (...args) {
+        const element = native.apply(this, args);
+        if (element.localName === "script") unstarted.add(element);
+        return element;
+      },
+  );
   // They then run in the order added, not in the order of arrival.
   afterSet(win.HTMLScriptElement.prototype, "src", (script) => (script.async = false));
 
@@ -167,21 +203,36 @@ onElement("img[src]", (image, win) => {
 /** @param {Win} win */
 function holdRequests(win) {
   const synchronous = new WeakSet();
-  wrap(win.XMLHttpRequest.prototype, "open", (native) => function (...args) {
-    listeners.get(this)?.();
-    if (args.length > 2 && !args[2]) synchronous.add(this);
-    else synchronous.delete(this);
-    return native.apply(this, args);
-  });
-  wrap(win.XMLHttpRequest.prototype, "send", (native) => function (body) {
-    native.call(this, body);
-    if (!synchronous.has(this)) holdEvents(win, this, PROGRESS, ["loadend"]);
-  });
+  wrap(
+    win.XMLHttpRequest.prototype,
+    "open",
+    (native) =>
+      function (...args) {
+        listeners.get(this)?.();
+        if (args.length > 2 && !args[2]) synchronous.add(this);
+        else synchronous.delete(this);
+        return native.apply(this, args);
+      },
+  );
+  wrap(
+    win.XMLHttpRequest.prototype,
+    "send",
+    (native) =>
+      function (body) {
+        native.call(this, body);
+        if (!synchronous.has(this)) holdEvents(win, this, PROGRESS, ["loadend"]);
+      },
+  );
   for (const name of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"]) {
-    wrap(win.FileReader.prototype, name, (native) => function (...args) {
-      native.apply(this, args);
-      holdEvents(win, this, PROGRESS, ["loadend"]);
-    });
+    wrap(
+      win.FileReader.prototype,
+      name,
+      (native) =>
+        function (...args) {
+          native.apply(this, args);
+          holdEvents(win, this, PROGRESS, ["loadend"]);
+        },
+    );
   }
   afterNew(win, "WebSocket", (socket) => {
     nameLimit("a server, which the game needs for a WebSocket");

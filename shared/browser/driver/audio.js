@@ -6,7 +6,18 @@ import { hold, holdPromise, intercept } from "./loads.js";
 import { onElement } from "./dom.js";
 
 const LOADED = ["durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
-const MEDIA_EVENTS = [...LOADED, "error", "loadstart", "progress", "suspend", "play", "playing", "pause", "ended", "timeupdate"];
+const MEDIA_EVENTS = [
+  ...LOADED,
+  "error",
+  "loadstart",
+  "progress",
+  "suspend",
+  "play",
+  "playing",
+  "pause",
+  "ended",
+  "timeupdate",
+];
 
 /** An offline context that never renders has the whole graph API and no audio thread. @param {Win} win */
 function replaceContext(win) {
@@ -31,21 +42,40 @@ function replaceContext(win) {
       return win.Promise.resolve();
     }
 
-    resume() { return this.#become("running"); }
-    suspend() { return this.#become("suspended"); }
-    close() { return this.#become("closed"); }
-    getOutputTimestamp() { return { contextTime: this.currentTime, performanceTime: win.performance.now() }; }
-    createMediaElementSource() { return this.createGain(); }
-    createMediaStreamSource() { return this.createGain(); }
-    createMediaStreamDestination() { return Object.assign(this.createGain(), { stream: new win.MediaStream() }); }
+    resume() {
+      return this.#become("running");
+    }
+    suspend() {
+      return this.#become("suspended");
+    }
+    close() {
+      return this.#become("closed");
+    }
+    getOutputTimestamp() {
+      return { contextTime: this.currentTime, performanceTime: win.performance.now() };
+    }
+    createMediaElementSource() {
+      return this.createGain();
+    }
+    createMediaStreamSource() {
+      return this.createGain();
+    }
+    createMediaStreamDestination() {
+      return Object.assign(this.createGain(), { stream: new win.MediaStream() });
+    }
   }
   Object.assign(win, { AudioContext, webkitAudioContext: AudioContext });
 
-  wrap(win.BaseAudioContext.prototype, "decodeAudioData", (native) => function (data, decoded, failed) {
-    const promise = holdPromise(win, native.call(this, data));
-    if (decoded || failed) promise.then(decoded, failed ?? (() => {}));
-    return promise;
-  });
+  wrap(
+    win.BaseAudioContext.prototype,
+    "decodeAudioData",
+    (native) =>
+      function (data, decoded, failed) {
+        const promise = holdPromise(win, native.call(this, data));
+        if (decoded || failed) promise.then(decoded, failed ?? (() => {}));
+        return promise;
+      },
+  );
 
   /** @type {WeakMap<AudioNode, number>} */
   const endings = new WeakMap();
@@ -53,21 +83,34 @@ function replaceContext(win) {
   const endAt = (source, time) => {
     stopTimer(endings.get(source) ?? 0);
     const delay = (time - source.context.currentTime) * 1000;
-    endings.set(source, startTimer(win, () => source.dispatchEvent(new win.Event("ended")), Math.min(delay, 2 ** 30)));
+    endings.set(
+      source,
+      startTimer(win, () => source.dispatchEvent(new win.Event("ended")), Math.min(delay, 2 ** 30)),
+    );
   };
   // A source that really started would wait for ever, and never be collected.
   for (const { prototype } of [win.AudioScheduledSourceNode, win.AudioBufferSourceNode]) {
-    wrap(prototype, "start", (native) => function (when = 0, offset = 0, duration) {
-      if (!(this.context instanceof AudioContext)) return native.call(this, when, offset, duration);
-      if (!this.buffer || this.loop) return;
-      const length = (duration ?? this.buffer.duration - offset) / this.playbackRate.value;
-      endAt(this, Math.max(when, this.context.currentTime) + length);
-    });
+    wrap(
+      prototype,
+      "start",
+      (native) =>
+        function (when = 0, offset = 0, duration) {
+          if (!(this.context instanceof AudioContext)) return native.call(this, when, offset, duration);
+          if (!this.buffer || this.loop) return;
+          const length = (duration ?? this.buffer.duration - offset) / this.playbackRate.value;
+          endAt(this, Math.max(when, this.context.currentTime) + length);
+        },
+    );
   }
-  wrap(win.AudioScheduledSourceNode.prototype, "stop", (native) => function (when = 0) {
-    if (this.context instanceof AudioContext) endAt(this, when);
-    else native.call(this, when);
-  });
+  wrap(
+    win.AudioScheduledSourceNode.prototype,
+    "stop",
+    (native) =>
+      function (when = 0) {
+        if (this.context instanceof AudioContext) endAt(this, when);
+        else native.call(this, when);
+      },
+  );
 }
 
 /** In seconds, or NaN when the file does not load. @param {string} url */
@@ -116,10 +159,18 @@ function replaceMedia(win) {
     };
     state.ending = startTimer(win, end, Math.max(1, (state.duration - position) * 1000));
   };
-  define(prototype, "duration", function () { return playing(this).duration; });
-  define(prototype, "readyState", function () { return Number.isNaN(this.duration) ? 0 : 4; });
-  define(prototype, "paused", function () { return playing(this).since === null; });
-  define(prototype, "ended", function () { return this.currentTime >= this.duration; });
+  define(prototype, "duration", function () {
+    return playing(this).duration;
+  });
+  define(prototype, "readyState", function () {
+    return Number.isNaN(this.duration) ? 0 : 4;
+  });
+  define(prototype, "paused", function () {
+    return playing(this).since === null;
+  });
+  define(prototype, "ended", function () {
+    return this.currentTime >= this.duration;
+  });
   define(
     prototype,
     "currentTime",
@@ -127,16 +178,23 @@ function replaceMedia(win) {
       const { position, since } = playing(this);
       return position + (clock.now - (since ?? clock.now)) / 1000;
     },
-    function (position) { seek(this, position, !this.paused); },
+    function (position) {
+      seek(this, position, !this.paused);
+    },
   );
   prototype.play = function () {
     if (this.localName === "video") nameLimit("the picture of a video");
-    if (this.paused) startTimer(win, () => ["play", "playing"].forEach((type) => this.dispatchEvent(new win.Event(type))));
+    if (this.paused)
+      startTimer(win, () => ["play", "playing"].forEach((type) => this.dispatchEvent(new win.Event(type))));
     seek(this, this.ended ? 0 : this.currentTime, true);
     return win.Promise.resolve();
   };
-  prototype.pause = function () { seek(this, this.currentTime, false); };
-  prototype.load = function () { loadMedia(this, win); };
+  prototype.pause = function () {
+    seek(this, this.currentTime, false);
+  };
+  prototype.load = function () {
+    loadMedia(this, win);
+  };
   afterSet(prototype, "src", (media) => loadMedia(media, win));
   afterNew(win, "Audio", (media) => loadMedia(media, win));
 }

@@ -32,7 +32,10 @@ function greetPage() {
   const { window: win, document } = stage;
   if (document.fonts.status === "loading") hold(win, document.fonts.ready);
   // The browser would follow this on its own clock.
-  const [, target] = /^\s*\d+\s*;\s*url\s*=\s*['"]?([^'"]+)/i.exec(document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "") ?? [];
+  const [, target] =
+    /^\s*\d+\s*;\s*url\s*=\s*['"]?([^'"]+)/i.exec(
+      document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "",
+    ) ?? [];
   if (target) win.location.replace(new URL(target, document.baseURI));
   // A game that fills its page with a frame expects the keys to go there.
   const frame = document.querySelector("iframe");

@@ -5,8 +5,19 @@ import { mixBits, mixNumber, mixText } from "./hash.js";
 import { clock } from "./clock.js";
 import { surfaceOf, surfaces } from "./drawing.js";
 
-const PAINTS = ["clearRect", "fillRect", "strokeRect", "fill", "stroke", "fillText", "strokeText", "drawImage", "putImageData"];
-const SHAPES = ["moveTo", "lineTo", "rect", "roundRect", "arc", "arcTo", "ellipse", "bezierCurveTo", "quadraticCurveTo"];
+const RECTANGLES = ["clearRect", "fillRect", "strokeRect"];
+const PAINTS = ["fill", "stroke", "fillText", "strokeText", "drawImage", "putImageData"];
+const SHAPES = [
+  "moveTo",
+  "lineTo",
+  "rect",
+  "roundRect",
+  "arc",
+  "arcTo",
+  "ellipse",
+  "bezierCurveTo",
+  "quadraticCurveTo",
+];
 const TRANSFORMS = ["translate", "rotate", "scale", "transform", "setTransform"];
 const MAX_TEXTS = 64;
 
@@ -35,7 +46,7 @@ export function hashPicture(source) {
 /** Samples long arrays. @param {ArrayLike<number>} values @param {number} [length] */
 export function hashArray(values, length = values.length) {
   // An odd stride keeps from falling on the same channel or attribute each time.
-  const stride = (length >> 11) | 1;
+  const stride = (length >> 10) | 1;
   let hash = length;
   for (let i = 0; i < length; i += stride) hash = mixNumber(hash, values[i]);
   return hash;
@@ -51,11 +62,20 @@ function mixArguments(hash, args) {
   return hash;
 }
 
+/**
+ * For the calls made thousands of times a frame, where gathering the arguments would cost more than the rest.
+ * @type {(hash: number, a: number, b: number, c: number, d: number) => number}
+ */
+function mixFour(hash, a, b, c, d) {
+  return mixBits(mixBits(hash, (a * 256) ^ Math.imul(b * 256, 40503)), (c * 256) ^ Math.imul(d * 256, 40503));
+}
+
 /** Whether the call replaces every pixel. @param {CanvasRenderingContext2D} pen @param {string} name @param {any[]} args */
 function wipes(pen, name, args) {
   let box = args;
   if (name === "putImageData") return args[0]?.width >= pen.canvas.width && args[0].height >= pen.canvas.height;
-  if (name === "drawImage") box = args.length > 3 ? args.slice(-4) : [args[1], args[2], args[0]?.width, args[0]?.height];
+  if (name === "drawImage")
+    box = args.length > 3 ? args.slice(-4) : [args[1], args[2], args[0]?.width, args[0]?.height];
   else if (name !== "clearRect" && name !== "fillRect") return false;
   const isTranslucent = name === "fillRect" && typeof pen.fillStyle === "string" && pen.fillStyle[0] !== "#";
   if (name !== "clearRect" && (pen.globalAlpha < 1 || isTranslucent)) return false;
@@ -94,63 +114,110 @@ function noteImage(surface, args) {
 
 /** @param {any} prototype */
 function watchPen(prototype) {
+  for (const name of RECTANGLES) {
+    const salt = mixText(0, name);
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (x, y, w, h) {
+          /** @type {Surface} */
+          const surface = this[SURFACE];
+          if (surface.frame !== clock.frame) surface.beginFrame(wipes(this, name, [x, y, w, h]));
+          surface.shown = surface.hash = mixFour(surface.running ^ salt, x, y, w, h);
+          if (!surface.skipping) native.apply(this, arguments);
+        },
+    );
+  }
   for (const name of PAINTS) {
     const salt = mixText(0, name);
     const [isText, isImage] = [name.endsWith("Text"), name === "drawImage"];
-    wrap(prototype, name, (native) => function (...args) {
-      /** @type {Surface} */
-      const surface = this[SURFACE];
-      if (surface.frame !== clock.frame) surface.beginFrame(wipes(this, name, args));
-      surface.shown = surface.hash = mixArguments(surface.running ^ salt, args);
-      if (isText) noteText(this, surface, args);
-      else if (isImage) noteImage(surface, args);
-      // What cannot be drawn must still throw.
-      if (surface.skipping && (!isImage || drawable.has(args[0]))) return;
-      native.apply(this, args);
-      if (isImage && args[0].complete !== false) drawable.add(args[0]);
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (...args) {
+          /** @type {Surface} */
+          const surface = this[SURFACE];
+          if (surface.frame !== clock.frame) surface.beginFrame(wipes(this, name, args));
+          surface.shown = surface.hash = mixArguments(surface.running ^ salt, args);
+          if (isText) noteText(this, surface, args);
+          else if (isImage) noteImage(surface, args);
+          // What cannot be drawn must still throw.
+          if (surface.skipping && (!isImage || drawable.has(args[0]))) return;
+          native.apply(this, args);
+          if (isImage && args[0].complete !== false) drawable.add(args[0]);
+        },
+    );
   }
   for (const name of [...SHAPES, ...TRANSFORMS]) {
     const isOnlyForPainting = settings.muted && SHAPES.includes(name);
-    wrap(prototype, name, (native) => function (...args) {
-      const surface = this[SURFACE];
-      surface.hash = mixArguments(surface.running, args);
-      // A negative radius must still throw.
-      const isSkipped = isOnlyForPainting && surface.skipping && surface.frame === clock.frame && !(args[2] < 0);
-      if (!isSkipped) native.apply(this, args);
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (a, b, c, d, e = 0, f = 0) {
+          const surface = this[SURFACE];
+          surface.hash = mixFour(surface.running, a, b, c, d);
+          if (e || f) surface.hash = mixFour(surface.hash, e, f, 0, 0);
+          // A negative radius must still throw.
+          const isSkipped = isOnlyForPainting && surface.skipping && surface.frame === clock.frame && !(c < 0);
+          if (!isSkipped) native.apply(this, arguments);
+        },
+    );
   }
   for (const name of ["fillStyle", "strokeStyle"]) {
+    const last = { style: "", surface: null, frame: 0 };
     afterSet(prototype, name, (pen, style) => {
       const surface = pen[SURFACE];
+      const isRepeat = style === last.style && surface === last.surface && clock.frame === last.frame;
+      if (isRepeat) return;
       const hash = typeof style === "string" ? mixText(0, style) : 0;
       surface.hash = mixBits(surface.running, hash);
+      last.style = style;
+      last.surface = surface;
+      last.frame = clock.frame;
       // Colours made from numbers tend to fade or cycle, which is motion, not a new scene.
       if (hash !== 0 && !style.endsWith(")")) surface.addFeature(hash);
     });
   }
   afterSet(prototype, "globalAlpha", (pen, alpha) => (pen[SURFACE].hash = mixNumber(pen[SURFACE].running, alpha)));
   for (const name of ["getImageData", "isPointInPath", "isPointInStroke"]) {
-    wrap(prototype, name, (native) => function (...args) {
-      this[SURFACE].read();
-      return native.apply(this, args);
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (...args) {
+          this[SURFACE].read();
+          return native.apply(this, args);
+        },
+    );
   }
 }
 
 /** @param {any} prototype */
 function watchCanvas(prototype) {
-  wrap(prototype, "getContext", (native) => function (kind, ...args) {
-    const context = native.call(this, kind, ...args);
-    if (context && kind === "2d") context[SURFACE] ??= surfaceOf(this);
-    if (context && kind === "webgpu") nameLimit("WebGPU");
-    return context;
-  });
+  wrap(
+    prototype,
+    "getContext",
+    (native) =>
+      function (kind, ...args) {
+        const context = native.call(this, kind, ...args);
+        if (context && kind === "2d") context[SURFACE] ??= surfaceOf(this);
+        if (context && kind === "webgpu") nameLimit("WebGPU");
+        return context;
+      },
+  );
   for (const name of ["toDataURL", "toBlob", "convertToBlob"]) {
-    wrap(prototype, name, (native) => function (...args) {
-      surfaces.get(this)?.read();
-      return native.apply(this, args);
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (...args) {
+          surfaces.get(this)?.read();
+          return native.apply(this, args);
+        },
+    );
   }
   // Setting a canvas's size wipes it.
   afterSet(prototype, "width", (canvas) => {
@@ -164,8 +231,13 @@ onWindow((win) => {
   watchCanvas(win.OffscreenCanvas.prototype);
   watchPen(win.CanvasRenderingContext2D.prototype);
   watchPen(win.OffscreenCanvasRenderingContext2D.prototype);
-  wrap(win.HTMLCanvasElement.prototype, "transferControlToOffscreen", (native) => function () {
-    nameLimit("a canvas that is drawn off screen");
-    return native.call(this);
-  });
+  wrap(
+    win.HTMLCanvasElement.prototype,
+    "transferControlToOffscreen",
+    (native) =>
+      function () {
+        nameLimit("a canvas that is drawn off screen");
+        return native.call(this);
+      },
+  );
 });

@@ -83,18 +83,38 @@ function copyRect(rect) {
 
 /** @param {RawObservation} raw @returns {Observation} */
 export function copyObservation({ status, player, goal, items, entities, counters }) {
-  const numbers = Object.entries(counters ?? {}).filter(([, value]) => typeof value === "number" || typeof value === "boolean");
+  const numbers = Object.entries(counters ?? {}).filter(
+    ([, value]) => typeof value === "number" || typeof value === "boolean",
+  );
   if (numbers.length > MAX_COUNTERS) reject(`over ${MAX_COUNTERS} counters`);
   const optional = (/** @type {"vx" | "vy" | "w" | "h"} */ name) => finite(player?.[name] ?? 0, `player.${name}`);
   return {
     status,
     player: player
-      ? { x: player.x, y: player.y, vx: optional("vx"), vy: optional("vy"), grounded: Boolean(player.grounded), w: optional("w"), h: optional("h") }
+      ? {
+          x: player.x,
+          y: player.y,
+          vx: optional("vx"),
+          vy: optional("vy"),
+          grounded: Boolean(player.grounded),
+          w: optional("w"),
+          h: optional("h"),
+        }
       : null,
     goal: goal ? copyPoint(goal, "goal") : null,
-    items: Array.from(items ?? [], (item, index) => ({ id: label(item?.id ?? index), ...copyPoint(item, "an item"), taken: Boolean(item.taken) })),
-    entities: Array.from(entities ?? [], (entity, index) => ({ id: label(entity?.id ?? index), kind: label(entity?.kind ?? "entity"), ...copyPoint(entity, "an entity") })),
-    counters: Object.fromEntries(numbers.map(([name, value]) => [label(name), finite(Number(value), `counters.${name}`)])),
+    items: Array.from(items ?? [], (item, index) => ({
+      id: label(item?.id ?? index),
+      ...copyPoint(item, "an item"),
+      taken: Boolean(item.taken),
+    })),
+    entities: Array.from(entities ?? [], (entity, index) => ({
+      id: label(entity?.id ?? index),
+      kind: label(entity?.kind ?? "entity"),
+      ...copyPoint(entity, "an entity"),
+    })),
+    counters: Object.fromEntries(
+      numbers.map(([name, value]) => [label(name), finite(Number(value), `counters.${name}`)]),
+    ),
   };
 }
 
@@ -131,7 +151,8 @@ export const contract = {
       throw new GameFault("runtime_error", `observe() threw ${describe(error)}`);
     }
     const status = raw?.status;
-    if (status !== "playing" && status !== "won" && status !== "lost") reject('a status other than "playing", "won" or "lost"');
+    if (status !== "playing" && status !== "won" && status !== "lost")
+      reject('a status other than "playing", "won" or "lost"');
     const { player } = raw;
     if (player && !(Number.isFinite(player.x) && Number.isFinite(player.y))) copyPoint(player, "player");
     checkList(raw.items, "items");

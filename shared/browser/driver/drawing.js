@@ -2,7 +2,7 @@
 //
 // Skipping is a bet that nobody will need those pixels. When the game or the camera does need them,
 // the page is loaded again with everything drawn, so the bet never changes a result.
-import { settings } from "./stage.js";
+import { onWindow, settings, stage } from "./stage.js";
 import { clock } from "./clock.js";
 import { checkReload, requestReload } from "./calls.js";
 
@@ -15,10 +15,22 @@ const LONGEST_GAP = 15;
 const MAX_FEATURES = 256;
 
 let isDrawing = !settings.muted;
+let isRevealed = isDrawing;
 
 /** @param {boolean} on */
 export function setDrawing(on) {
   isDrawing = on;
+  if (on) reveal();
+}
+
+// The browser spends nothing on painting a frame that cannot be seen, yet lays it out as usual.
+onWindow(() => {
+  if (!isRevealed) stage.frame.style.opacity = "0";
+});
+
+function reveal() {
+  isRevealed = true;
+  stage.frame.style.opacity = "";
 }
 
 /** A canvas, or a WebGL render target. */
@@ -119,6 +131,7 @@ export function isStale() {
 
 /** Call before taking a picture. If the screen is stale, the call ends and is made again with all drawn. */
 export function demandPixels() {
+  reveal();
   if (isStale()) requestReload({ undrawn: { by_game: false } });
   checkReload();
 }

@@ -6,7 +6,8 @@ import { clock } from "./clock.js";
 const MAX_DISTINCT = 20;
 const MAX_LENGTH = 300;
 /** Refusals and blocked trackers, which a player never notices. */
-const NOISE = /^NotAllowedError|^ReferenceError: (_gaq|ga|gtag|fbq|dataLayer|adsbygoogle|twttr|FB|WebFont) is not defined/;
+const NOISE =
+  /^NotAllowedError|^ReferenceError: (_gaq|ga|gtag|fbq|dataLayer|adsbygoogle|twttr|FB|WebFont) is not defined/;
 
 /** A fault after which the call cannot go on. */
 export class GameFault extends Error {
@@ -57,7 +58,10 @@ export const faults = {
 export function describe(thrown, place = "") {
   const text = typeof thrown?.message === "string" ? `${thrown.name ?? "Error"}: ${thrown.message}` : show(thrown);
   const [, file, line] = /https?:\/\/[^/]+\/([^\s?:]+)\S*?:(\d+):\d+/.exec(`${thrown?.stack ?? ""} ${place}`) ?? [];
-  const stable = text.slice(0, MAX_LENGTH).replace(/blob:\S+/g, "a blob").replaceAll(`${location.origin}/`, "");
+  const stable = text
+    .slice(0, MAX_LENGTH)
+    .replace(/blob:\S+/g, "a blob")
+    .replaceAll(`${location.origin}/`, "");
   return (file ? `${stable} (${file}:${line})` : stable).toWellFormed();
 }
 

@@ -132,7 +132,10 @@ function mouseState(view) {
 function movePointer(place) {
   const { element, client } = hitTest(place);
   const target = manners.pointerLock ?? element;
-  const [movementX, movementY] = [(place.x - pointer.place.x) * settings.zoom, (place.y - pointer.place.y) * settings.zoom];
+  const [movementX, movementY] = [
+    (place.x - pointer.place.x) * settings.zoom,
+    (place.y - pointer.place.y) * settings.zoom,
+  ];
   const left = pointer.over;
   Object.assign(pointer, { place, client, over: target });
   if (left !== target) {

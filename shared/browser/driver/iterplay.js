@@ -19,7 +19,12 @@ export function fromIterplay(iterplay) {
         status: state.levelComplete ? "won" : "playing",
         player: state.player,
         goal: state.goal,
-        items: state.collectibles?.map((/** @type {any} */ { id, x, y, collected }) => ({ id, x, y, taken: collected })),
+        items: state.collectibles?.map((/** @type {any} */ { id, x, y, collected }) => ({
+          id,
+          x,
+          y,
+          taken: collected,
+        })),
         counters: { deaths: state.deaths ?? 0 },
         escapes,
       };

@@ -27,10 +27,12 @@ function refuse(deed) {
 /** @param {Win} win */
 function refuseDialogs(win) {
   /** @template T @param {string} deed @param {(...args: any[]) => T} answer */
-  const refusal = (deed, answer) => (/** @type {unknown[]} */ ...args) => {
-    refuse(deed);
-    return answer(...args);
-  };
+  const refusal =
+    (deed, answer) =>
+    (/** @type {unknown[]} */ ...args) => {
+      refuse(deed);
+      return answer(...args);
+    };
   win.alert = refusal("opened an alert dialog, which stops play", () => {});
   win.confirm = refusal("opened a confirm dialog, which stops play", () => true);
   win.prompt = refusal("opened a prompt dialog, which stops play", (_question, suggestion) => suggestion || "Player");
@@ -73,13 +75,16 @@ function guardNavigation(win) {
     navigations.frame = clock.frame;
     if (isOwn && navigations.count <= NAVIGATION_LIMIT) {
       const left = win.document;
-      const loaded = new Promise((resolve) => frameElement?.addEventListener("load", () => left.defaultView || resolve(undefined)));
+      const loaded = new Promise((resolve) =>
+        frameElement?.addEventListener("load", () => left.defaultView || resolve(undefined)),
+      );
       hold(/** @type {Win} */ (window), loaded, () => frameElement === stage.frame && manners.onNavigated());
       return;
     }
     event.preventDefault();
     const place = url.origin === location.origin ? url.pathname : url.host || url.href;
-    if (frameElement === stage.frame) refuse(isOwn ? "reloads its page without end" : `navigated away to ${place.slice(0, 80)}`);
+    if (frameElement === stage.frame)
+      refuse(isOwn ? "reloads its page without end" : `navigated away to ${place.slice(0, 80)}`);
   });
   // History is shared with the stage and with earlier loads.
   for (const name of ["back", "forward", "go"]) wrap(win.history, name, () => () => {});
@@ -99,7 +104,14 @@ function grantCapture(win) {
     return changed("pointerlockchange");
   };
   define(document, "pointerLockElement", () => manners.pointerLock);
-  wrap(Element.prototype, "requestPointerLock", () => function () { return lock(this); });
+  wrap(
+    Element.prototype,
+    "requestPointerLock",
+    () =>
+      function () {
+        return lock(this);
+      },
+  );
   wrap(document, "exitPointerLock", () => () => void lock(null));
   const granted = () => () => win.Promise.resolve();
   for (const name of ["requestFullscreen", "webkitRequestFullscreen"]) wrap(Element.prototype, name, granted);

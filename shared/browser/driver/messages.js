@@ -16,13 +16,18 @@ export function releasePorts(transfer) {
 
 onWindow((win) => {
   afterNew(win, "MessageChannel", ({ port1, port2 }) => partners.set(port1, port2).set(port2, port1));
-  wrap(win.MessagePort.prototype, "postMessage", (native) => function (message, transfer) {
-    const partner = partners.get(this);
-    releasePorts(transfer);
-    if (!partner || transfer) return native.call(this, message, transfer);
-    const data = win.structuredClone(message);
-    startTimer(win, () => partner.dispatchEvent(new win.MessageEvent("message", { data })));
-  });
+  wrap(
+    win.MessagePort.prototype,
+    "postMessage",
+    (native) =>
+      function (message, transfer) {
+        const partner = partners.get(this);
+        releasePorts(transfer);
+        if (!partner || transfer) return native.call(this, message, transfer);
+        const data = win.structuredClone(message);
+        startTimer(win, () => partner.dispatchEvent(new win.MessageEvent("message", { data })));
+      },
+  );
   wrap(win, "postMessage", (native) => (message, origin, transfer) => {
     releasePorts(transfer ?? origin);
     // With frames about, only the browser knows who is sending.

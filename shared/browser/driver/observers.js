@@ -81,7 +81,10 @@ onWindow((win) => {
     const box = target.getBoundingClientRect();
     const isInView = box.right >= 0 && box.bottom >= 0 && box.left <= win.innerWidth && box.top <= win.innerHeight;
     const isIntersecting = isInView && target.checkVisibility();
-    return [String(isIntersecting), { isIntersecting, intersectionRatio: Number(isIntersecting), boundingClientRect: box }];
+    return [
+      String(isIntersecting),
+      { isIntersecting, intersectionRatio: Number(isIntersecting), boundingClientRect: box },
+    ];
   });
   Object.assign(win, { ResizeObserver, IntersectionObserver });
 });

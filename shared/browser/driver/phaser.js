@@ -19,7 +19,8 @@ import { onWindow, settings, wrap } from "./stage.js";
 /** The edges of a game object or a point, in pixels with y down. @param {any} object */
 function edges(object) {
   const { body } = object;
-  if (body?.bounds) return { left: body.bounds.min.x, right: body.bounds.max.x, top: body.bounds.min.y, bottom: body.bounds.max.y };
+  if (body?.bounds)
+    return { left: body.bounds.min.x, right: body.bounds.max.x, top: body.bounds.min.y, bottom: body.bounds.max.y };
   return body ?? object.getBounds?.() ?? { left: object.x, right: object.x, top: object.y, bottom: object.y };
 }
 
@@ -32,7 +33,8 @@ function members(collection) {
 function adapt(getGame, names) {
   const { tile = 32 } = names;
   /** @returns {any[]} */
-  const scenes = () => getGame().scene.scenes.filter((/** @type {any} */ scene) => scene.sys.isActive() || scene.sys.isPaused());
+  const scenes = () =>
+    getGame().scene.scenes.filter((/** @type {any} */ scene) => scene.sys.isActive() || scene.sys.isPaused());
 
   /** A name is a path from a scene, a game object's name, a data or registry key, or a running scene's key. @param {Name | undefined} name */
   const find = (name) => {
@@ -112,7 +114,9 @@ function adapt(getGame, names) {
         goal: goal && goal.active !== false ? feet(goal) : undefined,
         items: items(),
         entities: enemies.map((enemy, index) => ({ id: enemy.name || String(index), kind: "enemy", ...middle(enemy) })),
-        counters: Object.fromEntries(Object.entries(names.counters ?? {}).map(([counter, name]) => [counter, Number(find(name) ?? 0)])),
+        counters: Object.fromEntries(
+          Object.entries(names.counters ?? {}).map(([counter, name]) => [counter, Number(find(name) ?? 0)]),
+        ),
       };
     },
   };
@@ -123,10 +127,15 @@ onWindow((win) => {
   /** @type {any} */
   let game;
   // A bundle need not expose its game, but every game binds its own methods as it starts.
-  wrap(win.Function.prototype, "bind", (native) => function (...args) {
-    const [owner] = args;
-    if (!game && owner && Object.hasOwn(owner, "isBooted") && owner.loop && owner.scene) game = owner;
-    return native.apply(this, args);
-  });
+  wrap(
+    win.Function.prototype,
+    "bind",
+    (native) =>
+      function (...args) {
+        const [owner] = args;
+        if (!game && owner && Object.hasOwn(owner, "isBooted") && owner.loop && owner.scene) game = owner;
+        return native.apply(this, args);
+      },
+  );
   win.phaserAdapter = (/** @type {Names} */ names) => adapt(() => game, names);
 });

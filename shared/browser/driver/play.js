@@ -65,7 +65,8 @@ let watching = null;
 /** @param {Tape} tape @param {number} sampleEvery */
 async function record(tape, sampleEvery) {
   const isObserved = contract.level !== "black_box";
-  if (isObserved && watching?.tick !== clock.tick) watching = { tick: clock.tick, watcher: new Watcher(contract.peek()) };
+  if (isObserved && watching?.tick !== clock.tick)
+    watching = { tick: clock.tick, watcher: new Watcher(contract.peek()) };
   let sampled = 0;
   const isDue = (/** @type {number} */ every) => every > 0 && clock.tick % every === 0;
 

@@ -38,7 +38,10 @@ export function onWindow(install) {
 /** @param {Win} win */
 export function adopt(win) {
   // A frame's first, empty document hands its window on to the page that it loads.
-  if (win.location.href === "about:blank" && win.frameElement?.matches("[src]:not([src^='about:'],[src='']),[srcdoc]")) {
+  if (
+    win.location.href === "about:blank" &&
+    win.frameElement?.matches("[src]:not([src^='about:'],[src='']),[srcdoc]")
+  ) {
     return;
   }
   if (win.frameElement === stage.frame) Object.assign(stage, { window: win, document: win.document });

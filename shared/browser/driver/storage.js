@@ -13,26 +13,45 @@ function firstOf(target, types) {
 
 onWindow((win) => {
   afterSet(win.Document.prototype, "cookie", noteUse);
-  for (const [name, owner] of Object.entries({ set: win.cookieStore, open: win.caches, getDirectory: win.navigator.storage })) {
-    wrap(owner, name, (native) => function (...args) {
-      noteUse();
-      return native.apply(this, args);
-    });
+  for (const [name, owner] of Object.entries({
+    set: win.cookieStore,
+    open: win.caches,
+    getDirectory: win.navigator.storage,
+  })) {
+    wrap(
+      owner,
+      name,
+      (native) =>
+        function (...args) {
+          noteUse();
+          return native.apply(this, args);
+        },
+    );
   }
   // These events must reach the game as they come, as a transaction closes once they have passed.
   for (const name of ["open", "deleteDatabase"]) {
-    wrap(win.IDBFactory.prototype, name, (native) => function (...args) {
-      noteUse();
-      const request = native.apply(this, args);
-      hold(win, firstOf(request, ["success", "error", "blocked"]));
-      return request;
-    });
+    wrap(
+      win.IDBFactory.prototype,
+      name,
+      (native) =>
+        function (...args) {
+          noteUse();
+          const request = native.apply(this, args);
+          hold(win, firstOf(request, ["success", "error", "blocked"]));
+          return request;
+        },
+    );
   }
-  wrap(win.IDBDatabase.prototype, "transaction", (native) => function (...args) {
-    const transaction = native.apply(this, args);
-    hold(win, firstOf(transaction, ["complete", "abort"]));
-    return transaction;
-  });
+  wrap(
+    win.IDBDatabase.prototype,
+    "transaction",
+    (native) =>
+      function (...args) {
+        const transaction = native.apply(this, args);
+        hold(win, firstOf(transaction, ["complete", "abort"]));
+        return transaction;
+      },
+  );
   // A service worker would outlive the load, and answer in place of the game's files.
   wrap(win.navigator.serviceWorker, "register", () => () => new win.Promise(() => {}));
 });

@@ -35,7 +35,7 @@ export async function runTick(rate = settings.refreshRate) {
   ticks++;
   const frameMs = rate === TICKS_PER_SECOND ? TICK_MS : FRAME_MS;
   const lastFrame = Math.floor((ticks * rate) / TICKS_PER_SECOND);
-  for (let isOver = false; !isOver; ) {
+  for (let isOver = false; !isOver;) {
     const hasFrame = frames < lastFrame;
     const time = origin + (hasFrame ? ++frames * frameMs : ticks * TICK_MS);
     isOver = !hasFrame || rate === TICKS_PER_SECOND;

@@ -13,10 +13,12 @@ export function currentDate() {
 /** @param {Win} win */
 function replaceTimers(win) {
   /** @param {boolean} repeats */
-  const timer = (repeats) => (/** @type {any} */ handler, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => {
-    const run = typeof handler === "function" ? () => handler.apply(win, args) : () => win.eval(String(handler));
-    return startTimer(win, run, delay, repeats);
-  };
+  const timer =
+    (repeats) =>
+    (/** @type {any} */ handler, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => {
+      const run = typeof handler === "function" ? () => handler.apply(win, args) : () => win.eval(String(handler));
+      return startTimer(win, run, delay, repeats);
+    };
   const after = (delay = 0) => new win.Promise((resolve) => startTimer(win, () => resolve(undefined), delay));
   Object.assign(win, {
     setTimeout: timer(false),
@@ -50,7 +52,11 @@ function replacePerformance(win) {
   define(win.performance, "timeOrigin", () => EPOCH + start);
   define(win.performance.timing, "navigationStart", () => EPOCH + Math.floor(start));
   define(win.document.timeline, "currentTime", () => clock.now - start);
-  wrap(win.performance, "mark", (native) => (name, options) => native.call(win.performance, name, { startTime: now(), ...options }));
+  wrap(
+    win.performance,
+    "mark",
+    (native) => (name, options) => native.call(win.performance, name, { startTime: now(), ...options }),
+  );
   wrap(win.performance, "measure", (native) => (name, from, end) => {
     const span = typeof from === "object" && from ? { ...from } : { start: from, end };
     if (span.duration === undefined) span.end ??= now();
@@ -65,7 +71,8 @@ function replacePerformance(win) {
 
   win.requestAnimationFrame = win.webkitRequestAnimationFrame = (/** @type {FrameRequestCallback} */ callback) =>
     requestFrame(win, (time) => callback.call(win, time - start));
-  win.cancelAnimationFrame = win.webkitCancelAnimationFrame = (/** @type {number} */ id) => void frameRequests.delete(id);
+  win.cancelAnimationFrame = win.webkitCancelAnimationFrame = (/** @type {number} */ id) =>
+    void frameRequests.delete(id);
 }
 
 /** @param {Win} win */

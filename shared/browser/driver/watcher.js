@@ -23,7 +23,8 @@ class Terrain {
     /** @type {Rect[][]} */
     this.columns = [];
     for (const solid of solids) {
-      for (let at = this.column(solid.x); at <= this.column(solid.x + solid.w); at++) (this.columns[at] ??= []).push(solid);
+      for (let at = this.column(solid.x); at <= this.column(solid.x + solid.w); at++)
+        (this.columns[at] ??= []).push(solid);
     }
   }
 
@@ -48,7 +49,8 @@ class Terrain {
       const column = this.columns[at];
       if (!column) continue;
       for (const solid of column) {
-        if (x + reach > solid.x && x - reach < solid.x + solid.w && high > solid.y && low < solid.y + solid.h) return true;
+        if (x + reach > solid.x && x - reach < solid.x + solid.w && high > solid.y && low < solid.y + solid.h)
+          return true;
       }
     }
     return false;
@@ -107,7 +109,11 @@ export class Watcher {
 
   /** Whether more ticks would settle a pending event. */
   get suspicious() {
-    return (this.outside > 0 && this.outside < OUTSIDE_TICKS) || (this.buried > 0 && this.buried < OVERLAP_TICKS) || this.verdictIn > 0;
+    return (
+      (this.outside > 0 && this.outside < OUTSIDE_TICKS) ||
+      (this.buried > 0 && this.buried < OVERLAP_TICKS) ||
+      this.verdictIn > 0
+    );
   }
 
   get place() {
@@ -120,14 +126,23 @@ export class Watcher {
     const mark = takenMark(state);
     if (mark !== this.mark) {
       const taken = takenIds(state);
-      for (const id of taken) if (!this.taken.has(id)) events.push({ tick, kind: "pickup", subject: id, place: this.place });
+      for (const id of taken)
+        if (!this.taken.has(id)) events.push({ tick, kind: "pickup", subject: id, place: this.place });
       [this.mark, this.taken] = [mark, taken];
     }
     const deaths = deathCount(state);
     const died = deaths > this.deaths;
-    if (died) events.push({ tick, kind: "death", subject: state.counters?.deaths === undefined ? "lives" : "deaths", place: this.place });
-    if (status !== this.status && status !== "playing") events.push({ tick, kind: status === "won" ? "win" : "loss", subject: "", place: this.place });
-    if ((state.escapes ?? 0) > this.escapes) events.push({ tick, kind: "out_of_bounds", subject: "", place: this.place });
+    if (died)
+      events.push({
+        tick,
+        kind: "death",
+        subject: state.counters?.deaths === undefined ? "lives" : "deaths",
+        place: this.place,
+      });
+    if (status !== this.status && status !== "playing")
+      events.push({ tick, kind: status === "won" ? "win" : "loss", subject: "", place: this.place });
+    if ((state.escapes ?? 0) > this.escapes)
+      events.push({ tick, kind: "out_of_bounds", subject: "", place: this.place });
     this.deaths = deaths;
     this.status = status;
     this.escapes = state.escapes ?? 0;
@@ -153,7 +168,8 @@ export class Watcher {
     this.buried = isBuried ? this.buried + 1 : 0;
     if ((this.outside === 1 || this.buried === 1) && this.verdictIn === 0) this.breach = this.place;
     if (this.outside === OUTSIDE_TICKS) events.push({ tick, kind: "out_of_bounds", subject: "", place: this.breach });
-    if (this.verdictIn > 0 && --this.verdictIn === 0) events.push({ tick, kind: "inside_solid", subject: "", place: this.breach });
+    if (this.verdictIn > 0 && --this.verdictIn === 0)
+      events.push({ tick, kind: "inside_solid", subject: "", place: this.breach });
     if (this.buried === OVERLAP_TICKS && this.verdictIn === 0) this.verdictIn = CRUSH_TICKS;
   }
 }

@@ -6,7 +6,12 @@ import { Surface, surfaceOf, surfaces } from "./drawing.js";
 import { hashArray, hashPicture } from "./canvas2d.js";
 
 const DRAWS = ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"];
-const EXTENSION_DRAWS = ["drawArraysInstancedANGLE", "drawElementsInstancedANGLE", "multiDrawArraysWEBGL", "multiDrawElementsWEBGL"];
+const EXTENSION_DRAWS = [
+  "drawArraysInstancedANGLE",
+  "drawElementsInstancedANGLE",
+  "multiDrawArraysWEBGL",
+  "multiDrawElementsWEBGL",
+];
 const GL = WebGL2RenderingContext;
 const STATE = Symbol("state");
 /** What was uploaded to a texture, or the order in which a program was made. */
@@ -56,7 +61,8 @@ function note({ screen }, args) {
     const value = args[i];
     if (typeof value === "number") hash = mixNumber(hash, value);
     else if (value?.length > 0) hash = mixBits(hash, hashArray(value));
-    else if (value?.byteLength >= 4) hash = mixBits(hash, hashArray(new Float32Array(value.buffer ?? value, 0, value.byteLength >> 2)));
+    else if (value?.byteLength >= 4)
+      hash = mixBits(hash, hashArray(new Float32Array(value.buffer ?? value, 0, value.byteLength >> 2)));
   }
   screen.hash = hash;
 }
@@ -72,11 +78,16 @@ function usedPart(args) {
 /** @param {any} owner @param {string[]} names @param {(owner: any) => State} stateOf */
 function watchDraws(owner, names, stateOf) {
   for (const name of names) {
-    wrap(owner, name, (native) => function (...args) {
-      const state = stateOf(this);
-      note(state, args);
-      if (paint(state, name === "clear" && (args[0] & GL.COLOR_BUFFER_BIT) !== 0)) native.apply(this, args);
-    });
+    wrap(
+      owner,
+      name,
+      (native) =>
+        function (...args) {
+          const state = stateOf(this);
+          note(state, args);
+          if (paint(state, name === "clear" && (args[0] & GL.COLOR_BUFFER_BIT) !== 0)) native.apply(this, args);
+        },
+    );
   }
 }
 
@@ -84,11 +95,16 @@ function watchDraws(owner, names, stateOf) {
 function watchContext(prototype) {
   /** @param {string} name @param {(state: State, args: any[], result: any) => void} after */
   const watch = (name, after) =>
-    wrap(prototype, name, (native) => function (...args) {
-      const result = native.apply(this, args);
-      after(this[STATE], args, result);
-      return result;
-    });
+    wrap(
+      prototype,
+      name,
+      (native) =>
+        function (...args) {
+          const result = native.apply(this, args);
+          after(this[STATE], args, result);
+          return result;
+        },
+    );
 
   watchDraws(prototype, [...DRAWS, "clear", "blitFramebuffer"], (gl) => gl[STATE]);
   for (const name of Object.keys(prototype)) {
@@ -125,26 +141,45 @@ function watchContext(prototype) {
     watchDraws(extension, EXTENSION_DRAWS, () => state);
   });
   // Shaders that compile in the background would be ready on a different frame each time.
-  wrap(prototype, "getExtension", (native) => function (name) {
-    return name === "KHR_parallel_shader_compile" ? null : native.call(this, name);
-  });
+  wrap(
+    prototype,
+    "getExtension",
+    (native) =>
+      function (name) {
+        return name === "KHR_parallel_shader_compile" ? null : native.call(this, name);
+      },
+  );
 }
 
 onWindow((win) => {
   for (const { prototype } of [win.HTMLCanvasElement, win.OffscreenCanvas]) {
-    wrap(prototype, "getContext", (native) => function (kind, options) {
-      if (!String(kind).includes("webgl")) return native.call(this, kind, options);
-      // A preserved buffer can be filmed at any time. Antialiasing in software is slow.
-      const forced = { preserveDrawingBuffer: true, antialias: false, failIfMajorPerformanceCaveat: false };
-      const gl = native.call(this, kind, { ...options, ...forced });
-      if (!gl || gl[STATE]) return gl;
-      const screen = surfaceOf(this);
-      const preserves = Boolean(options?.preserveDrawingBuffer);
-      gl[STATE] = { gl, screen, target: screen, source: screen, preserves, texture: null, features: new Set(), programs: 0 };
-      // Frees its memory now, and not whenever the collector gets to it.
-      win.addEventListener("pagehide", () => gl.getExtension("WEBGL_lose_context")?.loseContext());
-      return gl;
-    });
+    wrap(
+      prototype,
+      "getContext",
+      (native) =>
+        function (kind, options) {
+          if (!String(kind).includes("webgl")) return native.call(this, kind, options);
+          // A preserved buffer can be filmed at any time. Antialiasing in software is slow.
+          const forced = { preserveDrawingBuffer: true, antialias: false, failIfMajorPerformanceCaveat: false };
+          const gl = native.call(this, kind, { ...options, ...forced });
+          if (!gl || gl[STATE]) return gl;
+          const screen = surfaceOf(this);
+          const preserves = Boolean(options?.preserveDrawingBuffer);
+          gl[STATE] = {
+            gl,
+            screen,
+            target: screen,
+            source: screen,
+            preserves,
+            texture: null,
+            features: new Set(),
+            programs: 0,
+          };
+          // Frees its memory now, and not whenever the collector gets to it.
+          win.addEventListener("pagehide", () => gl.getExtension("WEBGL_lose_context")?.loseContext());
+          return gl;
+        },
+    );
   }
   watchContext(win.WebGLRenderingContext.prototype);
   watchContext(win.WebGL2RenderingContext.prototype);

@@ -22,18 +22,25 @@ function takeOverWorker(scope, state) {
   const work = new Set();
   let [lastId, reads] = [0, 0];
 
-  const timer = (/** @type {boolean} */ repeats) => (/** @type {Function} */ run, delay = 0, /** @type {unknown[]} */ ...args) => {
-    callbacks.set(++lastId, { repeats, run: () => run(...args) });
-    tell({ start: lastId, delay: Number(delay), repeats });
-    return lastId;
-  };
+  const timer =
+    (/** @type {boolean} */ repeats) =>
+    (/** @type {Function} */ run, delay = 0, /** @type {unknown[]} */ ...args) => {
+      callbacks.set(++lastId, { repeats, run: () => run(...args) });
+      tell({ start: lastId, delay: Number(delay), repeats });
+      return lastId;
+    };
   [scope.setTimeout, scope.setInterval] = [timer(false), timer(true)];
   scope.requestAnimationFrame = (/** @type {Function} */ run) => scope.setTimeout(() => run(state.now), 16);
-  scope.clearTimeout = scope.clearInterval = scope.cancelAnimationFrame = (/** @type {number} */ id) => callbacks.delete(id) && tell({ stop: id });
+  scope.clearTimeout =
+    scope.clearInterval =
+    scope.cancelAnimationFrame =
+      (/** @type {number} */ id) => callbacks.delete(id) && tell({ stop: id });
   const waited = () => Math.max(0, ++reads - 2000) / 1024;
   scope.performance.now = () => state.now + waited();
   Date.now = () => Math.floor(state.date + waited());
-  scope.Date = new Proxy(Date, { construct: (native, args, target) => Reflect.construct(native, args.length > 0 ? args : [Date.now()], target) });
+  scope.Date = new Proxy(Date, {
+    construct: (native, args, target) => Reflect.construct(native, args.length > 0 ? args : [Date.now()], target),
+  });
   Math.random = () => (state.seed = (Math.imul(state.seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 
   // The worker really runs from a blob, against which no URL resolves.
@@ -106,7 +113,11 @@ function bootstrap(win, address, options) {
   }
   const prelude = `(${takeOverWorker})(self, ${JSON.stringify({ url, seed: randomBits(), ...time() })});`;
   const quoted = JSON.stringify(script);
-  return scriptUrl(options?.type === "module" ? `import "${scriptUrl(prelude)}"; import ${quoted};` : `${prelude} importScripts(${quoted});`);
+  return scriptUrl(
+    options?.type === "module"
+      ? `import "${scriptUrl(prelude)}"; import ${quoted};`
+      : `${prelude} importScripts(${quoted});`,
+  );
 }
 
 function time() {
@@ -133,7 +144,11 @@ function follow(win, worker) {
     for (const { data, ports } of inbox.splice(0)) {
       const order = data?.harness;
       if (!order) worker.dispatchEvent(new win.MessageEvent("message", { data, ports: [...ports] }));
-      else if (order.start && !closed) timers.set(order.start, startTimer(win, () => wake(order.start), order.delay, order.repeats));
+      else if (order.start && !closed)
+        timers.set(
+          order.start,
+          startTimer(win, () => wake(order.start), order.delay, order.repeats),
+        );
       else if (order.stop) stopTimer(timers.get(order.stop) ?? 0);
     }
   };

@@ -75,9 +75,15 @@ impl Site {
         if path.is_empty() || path.ends_with('/') {
             path.push_str("index.html");
         }
-        // Bundlers write absolute URLs that take the built page's folder for the root.
-        let beside_entry = || self.files.get_key_value(&format!("{}/{path}", self.entry.rsplit_once('/')?.0));
-        self.files.get_key_value(&path).or_else(beside_entry)
+        // Bundlers write absolute URLs that take the built page's folder for the root, or for a base path.
+        let folder = &self.entry[..self.entry.rfind('/').map_or(0, |slash| slash + 1)];
+        let beside_entry = |path: &str| self.files.get_key_value(&format!("{folder}{path}"));
+        let below_base = || {
+            let (base, rest) = path.split_once('/')?;
+            let page = String::from_utf8_lossy(self.files.get(&self.entry)?);
+            beside_entry(rest).filter(|_| page.contains(&format!("=\"/{base}/")))
+        };
+        self.files.get_key_value(&path).or_else(|| beside_entry(&path)).or_else(below_base)
     }
 
     /// The pages and scripts, by path.

@@ -1,5 +1,6 @@
 use base64::Engine;
 use chromiumoxide::cdp::browser_protocol::page::CaptureScreenshotParams;
+use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
 use playproof_browser::{Game, Load, Page, Watch};
 use playproof_proto::Tape;
 
@@ -8,6 +9,12 @@ use crate::harness::*;
 fn screenshot(page: &mut Page) -> Vec<u8> {
     let shot = wait(page.cdp(CaptureScreenshotParams::default())).unwrap();
     base64::prelude::BASE64_STANDARD.decode(String::from(shot.data)).unwrap()
+}
+
+/// Read with the stage's own method, which the driver does not watch.
+fn pixels(page: &mut Page) -> serde_json::Value {
+    let read = EvaluateParams::new("HTMLCanvasElement.prototype.toDataURL.call(frames[0].view)");
+    wait(page.cdp(read)).unwrap().result.value.unwrap()
 }
 
 fn canvas_game(kind: &str, source: &str) -> Game {
@@ -28,7 +35,7 @@ fn digests_follow_what_is_drawn_whether_or_not_it_is_muted() {
     for game in [flat, deep] {
         let [muted, drawn] = [Load::muted(1), Load::drawn(1)].map(|load| {
             let mut page = wait(game.open(load)).unwrap();
-            (play(&mut page, 180, &press(130, "KeyD")).digests, screenshot(&mut page))
+            (play(&mut page, 180, &press(130, "KeyD")).digests, pixels(&mut page))
         });
         assert_eq!(muted.0, drawn.0);
         assert!(muted.0[0] == muted.0[1] && muted.0[1] != muted.0[2]);

@@ -110,6 +110,13 @@ fn absolute_paths_and_mapped_urls_find_their_files() {
 }
 
 #[test]
+fn a_build_made_for_a_base_path_finds_its_files() {
+    let index = reporting(r#"<script src="/my-game/a.js"></script><script src="wrong/b.js"></script>"#);
+    let site = Site::of(&[("index.html", &index), ("a.js", "out.a = 1"), ("b.js", "out.b = 1")]);
+    assert!(repeatable(&play_site(site), 1).keys().eq(["a"]));
+}
+
+#[test]
 fn the_page_sees_its_own_elements_and_observers() {
     let game = page_of(&reporting(
         "<canvas></canvas><script>
