@@ -82,6 +82,7 @@ pub struct Entry {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "an entry holds one event, and nearly all are replies")]
 pub enum Event {
     Submitted(Box<Request>),
     Replied {

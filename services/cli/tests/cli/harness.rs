@@ -10,6 +10,33 @@ use serde_json::Value;
 pub const SMALL_DOC: &str =
     "# Pebble\n\nA platformer.\n\n- One level, 40 tiles long.\n- Collect 3 coins.\n- Jump height: 3 tiles\n";
 
+/// A walk to a flag that must be claimed with a key. `ON_GEM` runs when the gem is taken.
+pub const WALK: &str = r#"<!doctype html><canvas width="320" height="180"></canvas><script>
+let s = { x: 1, gem: false, won: false }, last = performance.now(), owed = 0;
+const down = new Set(), pen = document.querySelector("canvas").getContext("2d");
+onkeydown = (e) => down.add(e.code);
+onkeyup = (e) => down.delete(e.code);
+function update(held) {
+  if (s.won) return;
+  s.x = Math.max(0.5, Math.min(10, s.x + (!!held.right - !!held.left) / 10));
+  if (!s.gem && s.x > 5) { s.gem = true; ON_GEM }
+  s.won = s.x > 9 && !!held.use;
+}
+requestAnimationFrame(function frame(now) {
+  requestAnimationFrame(frame);
+  for (owed += now - last, last = now; owed > 16.6; owed -= 1000 / 60)
+    update({ left: down.has("ArrowLeft"), right: down.has("ArrowRight"), use: down.has("Space") });
+  pen.fillStyle = "navy"; pen.fillRect(0, 0, 320, 180);
+  pen.fillStyle = "gold"; pen.fillRect(s.x * 28, 120, 24, 40);
+});
+window.playproof = {
+  version: 1, ready: true, update, save: () => ({ ...s }), load: (saved) => { s = { ...saved }; },
+  controls: { left: ["ArrowLeft"], right: ["ArrowRight"], use: ["Space"] },
+  observe: () => ({ status: s.won ? "won" : "playing", player: { x: s.x, y: 0, w: 1, h: 1 }, goal: { x: 9.5, y: 0 },
+    items: [{ id: "gem", x: 5, y: 0, taken: s.gem }] }),
+};
+</script>"#;
+
 pub struct Project {
     folder: tempfile::TempDir,
 }

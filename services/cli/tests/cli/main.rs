@@ -5,6 +5,8 @@ mod durability;
 mod game_files;
 mod gate;
 mod harness;
+mod inbox;
+mod models;
 mod platformer_page;
 mod repair;
 mod whole_loop;

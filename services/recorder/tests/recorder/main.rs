@@ -177,8 +177,8 @@ async fn a_game_that_cannot_start_is_a_result() {
 #[tokio::test]
 async fn a_black_box_that_takes_no_input_is_reported_the_same_way_twice() {
     let studio = Studio::new();
-    let playtest = studio.playtest(&["black box", None, "deaf"]).await;
+    let playtest = studio.playtest(&["black box", "deaf"]).await;
     assert!(!playtest.summary.reached_gameplay && playtest.summary.deterministic);
     assert!(playtest.rulings.iter().any(|(_, ruling)| outcome(ruling) == "input_ignored"));
-    assert_eq!(playtest.summary, Studio::new().playtest(&["black box", None, "deaf"]).await.summary);
+    assert_eq!(playtest.summary, Studio::new().playtest(&["black box", "deaf"]).await.summary);
 }
