@@ -12,7 +12,11 @@ mod stills;
 #[cfg(test)]
 mod tests;
 
+use std::num::NonZeroUsize;
+use std::thread::available_parallelism;
+
 use anyhow::Result;
+use futures::{StreamExt, TryStreamExt, stream};
 use playproof_proto::{Clip, EditTask, Footage, Frame, Frames, Media, Output, Reply, TICKS_PER_SECOND};
 use playproof_store::Blobs;
 use tokio::task::spawn_blocking;
@@ -22,30 +26,35 @@ pub use crate::stills::stills;
 
 pub async fn edit(task: &EditTask, blobs: &Blobs) -> Result<Reply> {
     silence_ffmpeg();
-    let mut media = Media::default();
-    let mut reel = Vec::new();
-    for (index, footage) in task.footage.iter().enumerate() {
-        let frames = blobs.get(&footage.frames).await?;
-        let blank = blank_ranges(&frames.frames);
-        let (title, count, filmed) = (task.title.clone(), task.footage.len(), footage.clone());
-        let cut = spawn_blocking(move || Cut::new(&filmed, &frames, title.as_deref(), (index + 1, count)));
-        let cut = cut.await??;
-        reel.extend(cut.for_reel);
-        media.clips.push(Clip {
-            label: footage.label.clone(),
-            tape: footage.tape.clone(),
-            ticks: footage.ticks,
-            frames: footage.frames.clone(),
-            video: blobs.put_file(cut.video, "mp4").await?,
-            sheet: blobs.put_file(cut.sheet, "jpg").await?,
-            blank,
-        });
-    }
+    let cores = available_parallelism().map_or(1, NonZeroUsize::get);
+    let cuts = stream::iter(0..task.footage.len()).map(|index| clip(task, index, blobs)).buffered(cores);
+    let (clips, parts): (Vec<_>, Vec<_>) = cuts.try_collect().await?;
+    let (mut media, reel) = (Media { clips, ..Media::default() }, parts.concat());
     if !reel.is_empty() {
         let video = spawn_blocking(move || mp4::write(&reel)).await??;
         media.reel = Some(blobs.put_file(video, "mp4").await?);
     }
     Ok(Reply::Done(Output::Media(media)))
+}
+
+/// One clip, and its part of the reel.
+async fn clip(task: &EditTask, index: usize, blobs: &Blobs) -> Result<(Clip, Vec<Packet>)> {
+    let footage = &task.footage[index];
+    let frames = blobs.get(&footage.frames).await?;
+    let blank = blank_ranges(&frames.frames);
+    let (title, count, filmed) = (task.title.clone(), task.footage.len(), footage.clone());
+    let cut = spawn_blocking(move || Cut::new(&filmed, &frames, title.as_deref(), (index + 1, count)));
+    let cut = cut.await??;
+    let clip = Clip {
+        label: footage.label.clone(),
+        tape: footage.tape.clone(),
+        ticks: footage.ticks,
+        frames: footage.frames.clone(),
+        video: blobs.put_file(cut.video, "mp4").await?,
+        sheet: blobs.put_file(cut.sheet, "jpg").await?,
+        blank,
+    };
+    Ok((clip, cut.for_reel))
 }
 
 /// Opens the H.264 encoder, to show that it works, and describes it.
