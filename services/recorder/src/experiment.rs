@@ -32,7 +32,11 @@ async fn record(
 ) -> Result<Recording, PageError> {
     let mut bench = Bench::new(game);
     let recording = match experiment {
-        Experiment::Survey => Recording::Survey(survey::survey(game, seed).await?),
+        Experiment::Survey => {
+            // The survey runs alone, and the jobs after it need a second Chromium.
+            let (survey, ()) = tokio::join!(survey::survey(game, seed), game.prepare());
+            Recording::Survey(survey?)
+        }
         Experiment::Solve { start } => {
             Recording::Search(playproof_search::solve(game, &get(start, blobs).await?).await?)
         }

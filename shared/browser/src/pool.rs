@@ -3,8 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex};
 
+use playproof_proto::Tape;
+
 use crate::chromium::BrowserSettings;
 use crate::page::{Load, Page, PageError};
+use crate::rollout::Opening;
 use crate::site::Site;
 use crate::survey::Survey;
 use crate::tab::{Tab, VIEWPORT};
@@ -33,6 +36,7 @@ impl Browser {
             survey,
             reads_pixels: Arc::default(),
             height: Arc::new(VIEWPORT.1.into()),
+            trusted: Arc::default(),
         }
     }
 
@@ -69,6 +73,8 @@ pub struct Game {
     pub(crate) reads_pixels: Arc<AtomicBool>,
     /// Of the game's window, which grows if the page overflows it.
     pub(crate) height: Arc<AtomicU32>,
+    /// The last start that was checked, and how to simulate the game from there.
+    trusted: Arc<Mutex<Option<(Tape, Opening)>>>,
 }
 
 impl Game {
@@ -79,6 +85,24 @@ impl Game {
             Err(PageError::System(_)) => Page::open(self.clone(), load).await,
             opened => opened,
         }
+    }
+
+    /// Readies a Chromium for a later load, so that it starts while other work goes on.
+    pub async fn prepare(&self) {
+        // The load that needs it will meet any error again.
+        if let Ok(tab) = self.browser.lease(&self.site).await {
+            self.browser.give_back(tab);
+        }
+    }
+
+    /// Spares later jobs the check that found `opening` sound.
+    pub fn keep_trusted(&self, start: &Tape, opening: &Opening) {
+        *self.trusted.lock().expect("never poisoned") = Some((start.clone(), opening.clone()));
+    }
+
+    pub fn trusted(&self, start: &Tape) -> Option<Opening> {
+        let kept = self.trusted.lock().expect("never poisoned").clone();
+        kept.filter(|(checked, _)| checked == start).map(|(_, opening)| opening)
     }
 
     pub fn site(&self) -> &Site {

@@ -23,4 +23,4 @@ pub use prove::region;
 pub use shorten::shorten;
 pub use softlock::is_softlocked;
 pub use solve::{ROUTE_INTERVAL, solve};
-pub use trust::{Trust, trust};
+pub use trust::{Trust, simulator, trust};

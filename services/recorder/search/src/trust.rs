@@ -32,8 +32,26 @@ pub async fn trust(game: &Game, start: &Tape) -> Result<Trust, PageError> {
     examine(game, start).await?.ok_or_else(|| anyhow!("a black box cannot be simulated").into())
 }
 
+/// What [`trust`] opens, without the check if this game has had it. The simulator is unused in either case,
+/// so that results do not depend on which job came first.
+pub async fn simulator(game: &Game, start: &Tape) -> Result<Simulator, PageError> {
+    let opening = match game.trusted(start) {
+        Some(opening) => opening,
+        None => trust(game, start).await?.simulator.asked(),
+    };
+    Simulator::open(game, opening).await
+}
+
 /// `None` for a black box.
 pub(crate) async fn examine(game: &Game, start: &Tape) -> Result<Option<Trust>, PageError> {
+    let trust = compare(game, start).await?;
+    if let Some(Trust { simulator, .. }) = &trust {
+        game.keep_trusted(start, &simulator.asked());
+    }
+    Ok(trust)
+}
+
+async fn compare(game: &Game, start: &Tape) -> Result<Option<Trust>, PageError> {
     let start = released(start);
     let mut last_try = None;
     for lead in LEADS {

@@ -117,6 +117,12 @@ impl Simulator {
         &self.opening
     }
 
+    /// The opening as given to [`Self::open`], which opens another simulator like this one.
+    pub fn asked(&self) -> Opening {
+        let Opening { tape, key_delay, .. } = &self.opening;
+        Opening { tape: Tape { ticks: tape.ticks - key_delay, ..tape.clone() }, ..self.opening }
+    }
+
     pub fn method(&self) -> Method {
         self.opening.method
     }

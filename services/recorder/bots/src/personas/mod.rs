@@ -31,7 +31,7 @@ pub async fn play(
     guide: Option<&Tape>,
     start: &Tape,
 ) -> Result<PersonaPlay, PageError> {
-    let mut sim = playproof_search::trust(game, start).await?.simulator;
+    let mut sim = playproof_search::simulator(game, start).await?;
     let roles = Roles::infer(&mut sim).await?;
     let guide = Guide::study(&mut sim, &roles, guide).await?;
     let counters = sim.inspect(&sim.start()).await?.0.counters;
