@@ -19,6 +19,7 @@ const SHAPES = [
   "quadraticCurveTo",
 ];
 const TRANSFORMS = ["translate", "rotate", "scale", "transform", "setTransform"];
+const IMAGE_ARITIES = [3, 5, 9];
 const MAX_TEXTS = 64;
 
 /** Where a context keeps its surface: a property is quicker than a map. */
@@ -27,6 +28,11 @@ const SURFACE = Symbol("surface");
 const imageHashes = new WeakMap();
 /** Pictures that have been drawn without an error. */
 const drawable = new WeakSet();
+
+/** Whether drawing it is sure not to throw. Trying would make the browser paint a cache that nobody sees. @param {any} source */
+function isDrawable(source) {
+  return drawable.has(source) || (surfaces.has(source) && source.width > 0 && source.height > 0);
+}
 
 /** Stands for an image, a canvas or raw pixels. @param {any} source */
 export function hashPicture(source) {
@@ -144,7 +150,7 @@ function watchPen(prototype) {
           if (isText) noteText(this, surface, args);
           else if (isImage) noteImage(surface, args);
           // What cannot be drawn must still throw.
-          if (surface.skipping && (!isImage || drawable.has(args[0]))) return;
+          if (surface.skipping && (!isImage || (isDrawable(args[0]) && IMAGE_ARITIES.includes(args.length)))) return;
           native.apply(this, args);
           if (isImage && args[0].complete !== false) drawable.add(args[0]);
         },

@@ -20,15 +20,20 @@ let isRevealed = isDrawing;
 /** @param {boolean} on */
 export function setDrawing(on) {
   isDrawing = on;
-  if (on) reveal();
 }
 
 // The browser spends nothing on painting a frame that cannot be seen, yet lays it out as usual.
 onWindow(() => {
-  if (!isRevealed) stage.frame.style.opacity = "0";
+  if (!isRevealed) conceal();
 });
 
-function reveal() {
+export function conceal() {
+  isRevealed = false;
+  stage.frame.style.opacity = "0";
+}
+
+/** Call before a screenshot. */
+export function reveal() {
   isRevealed = true;
   stage.frame.style.opacity = "";
 }
@@ -74,7 +79,8 @@ export class Surface {
   beginFrame(wipes) {
     this.streak = clock.frame - this.frame <= LONGEST_GAP ? this.streak + 1 : 0;
     this.frame = clock.frame;
-    const isAnimated = wipes && this.streak >= ANIMATED_AFTER && this.isOnScreen;
+    // A film needs the frames that stay on screen. Muted play needs none, and a first frame is the dearest.
+    const isAnimated = wipes && (settings.muted || this.streak >= ANIMATED_AFTER) && this.isOnScreen;
     const isUnwatched = settings.muted && this.streak >= STEADY_AFTER;
     this.skipping = !isDrawing && !settings.drawsEverything && (isAnimated || isUnwatched);
     this.stale = this.skipping || (this.stale && !wipes);

@@ -5,7 +5,7 @@
 
 import { register } from "./calls.js";
 import { clock } from "./clock.js";
-import { canvases, isStale, setDrawing, surfaceOf } from "./drawing.js";
+import { canvases, conceal, isStale, reveal, setDrawing, surfaceOf } from "./drawing.js";
 import { Camera } from "./film-camera.js";
 import { Encoder } from "./film-encoder.js";
 import { playTo } from "./play.js";
@@ -56,6 +56,7 @@ function pause(want) {
 
 /** @param {"jpeg" | "png"} format */
 async function shoot(format) {
+  reveal();
   return createImageBitmap(new Blob([Uint8Array.fromBase64(await pause(format))]));
 }
 
@@ -65,6 +66,7 @@ async function shoot(format) {
  * @returns {Promise<Want>}
  */
 async function roll({ tape, filmed, alsoDrawn, format }) {
+  conceal();
   const camera = new Camera(format, shoot);
   const drawn = alsoDrawn && new Set([...filmed, ...alsoDrawn]);
   /** @type {Map<HTMLCanvasElement, { frame: number, tick: number }>} */

@@ -7,7 +7,11 @@ const LAYER_DEPTHS = [
   { pace: 0.42, haze: 0.14, line: 172 },
 ];
 const SCENERY = { ...LANDSCAPES, ...LANDMARKS };
-const MOTE_COUNT = 22;
+const MOTES = Array.from({ length: 22 }, (_, mote) => ({
+  near: 0.5 + scatter(mote, 3) * 0.7,
+  startX: scatter(mote, 4) * SCREEN_W,
+  startY: scatter(mote, 5) * SCREEN_H,
+}));
 
 /** @param {Palette} palette */
 function paintSky(palette) {
@@ -120,11 +124,11 @@ class Backdrop {
     const [color, driftX, driftY] = this.palette.theme.motes;
     pen.fillStyle = color;
     pen.globalAlpha = 0.55;
-    for (let mote = 0; mote < MOTE_COUNT; mote++) {
-      const near = 0.5 + scatter(mote, 3) * 0.7;
+    for (let mote = 0; mote < MOTES.length; mote++) {
+      const { near, startX, startY } = MOTES[mote];
       const sway = Math.sin(clock / 50 + mote) * 9;
-      const x = wrapped(scatter(mote, 4) * SCREEN_W + (clock * driftX - across) * near + sway, SCREEN_W);
-      const y = wrapped(scatter(mote, 5) * SCREEN_H + (clock * driftY + up) * near, SCREEN_H);
+      const x = wrapped(startX + (clock * driftX - across) * near + sway, SCREEN_W);
+      const y = wrapped(startY + (clock * driftY + up) * near, SCREEN_H);
       const size = near > 1 ? 3 : 2;
       pen.fillRect(x | 0, y | 0, size, size);
     }
