@@ -8,12 +8,18 @@ use crate::case::Case;
 const MOST_ENTITIES_LOST: f64 = 1.0 / 3.0;
 const MOST_DISTANCE_LOST: f64 = 0.2;
 
+/// In the player's heights.
+const AT_THE_GOAL: f64 = 2.5;
+
 /// What this version lacks that the best version had, unless the doc sets how much of it there must be.
 pub fn deletion(case: &Case) -> Option<String> {
     let (now, before) = (&case.playtest, case.best.as_ref()?);
     // What is seen of an endless game depends on how far the bots got.
-    if before.is_endless() || now.search.ticks == 0 {
+    if before.is_endless() || now.opening.is_none() {
         return None;
+    }
+    if wins_short_of_the_goal(now) && !wins_short_of_the_goal(before) {
+        return Some("it reports a win though no play reaches the goal".to_owned());
     }
     let is_set =
         |metrics: &[&str]| case.targets().any(|(_, target)| metrics.contains(&target.metric.as_str()));
@@ -36,6 +42,18 @@ pub fn deletion(case: &Case) -> Option<String> {
         let is_deleted = has == 0.0 && had > 0.0 || had - has > (had * MOST_ENTITIES_LOST).max(1.0);
         is_deleted.then(|| format!("it cuts {metric} from {had} to {has}"))
     })
+}
+
+/// Some games are rightly won elsewhere, so this is no fault by itself. A fix may not make a game into one.
+fn wins_short_of_the_goal(playtest: &Playtest) -> bool {
+    let Some(Level { start, goal: Some(goal), .. }) = playtest.search.levels.last() else { return false };
+    // Only the main direction counts: a finish line or a tall flag is reached at any height.
+    let is_across = (goal.x - start.x).abs() >= (goal.y - start.y).abs();
+    let is_there = |&(x, y): &(i32, i32)| {
+        let gap = if is_across { f64::from(x) + 0.5 - goal.x } else { f64::from(y) + 0.5 - goal.y };
+        gap.abs() <= AT_THE_GOAL * playtest.body()
+    };
+    playtest.is_won() && !playtest.search.visited.is_empty() && !playtest.search.visited.iter().any(is_there)
 }
 
 /// From start to goal, over the levels that were seen before. A version that is won sooner has lost the rest.

@@ -18,10 +18,11 @@ pub async fn build(
     let files = Files::load(blobs.get(&generated.game).await?, blobs).await?;
     let unbuilt = spec.requirements.iter().filter(|requirement| !is_built(requirement, template));
     let unbuilt: Vec<_> = unbuilt.map(|requirement| requirement.id.as_str()).collect();
-    let work = match unbuilt[..] {
-        [] => "It has built every requirement. Compare the game with the doc.".to_owned(),
-        _ => unbuilt.join(", "),
-    };
+    let work = format!(
+        "{}\n\nIt tried the rest, but on a small level it may have placed fewer things than a requirement asks for: \
+         compare the counts above with the requirements.",
+        if unbuilt.is_empty() { "Nothing is beyond it.".to_owned() } else { unbuilt.join(", ") }
+    );
     let mut brief = design(spec);
     brief.extend(quoted_section("What the kit built", generated.notes));
     brief.push(section("What the kit has not built", &work));

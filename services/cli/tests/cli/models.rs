@@ -129,15 +129,21 @@ fn a_bad_key_a_rate_limit_and_a_kill_lose_nothing_and_a_failing_critic_earns_not
 }
 
 #[test]
-fn a_broken_policy_is_mended_and_never_blamed_on_the_game() {
+fn a_broken_policy_is_mended_and_never_blamed_on_the_game_and_a_panel_sees_its_play() {
     let policy = |source| json!({ "policies": [{ "name": "walk", "shows": [], "source": source }] });
     let project = Project::new();
     let replies = [
         policy("function act(state) { return state.nothing.here; }"),
         policy("const act = () => ['right', 'use'];"),
     ];
-    let model = Model::start(project.write("game.html", WALK.replace("ON_GEM", "")), replies);
-    let version = &project.json("test game.html --role player=it", 0)["versions"][0];
+    let panel = std::iter::repeat_n(critique(&[], &[]), 5);
+    let model = Model::start(
+        project.write("game.html", WALK.replace("ON_GEM", "")),
+        replies.into_iter().chain(panel),
+    );
+    let version = &project.json("test game.html --model it --panel", 0)["versions"][0];
+    assert!(model.prompts()[6].contains("From the critic of the policy 1 walk clip"));
+    assert_eq!(check(version, "critic_feel")["result"], "pass");
     assert!(model.prompts()[1].contains("reading 'here'"));
     assert_eq!(
         (confirmed_kinds(version), &version["play"]["notes"]),
@@ -171,6 +177,6 @@ fn fixes_that_delete_the_hard_part_or_fake_a_win_lose_to_an_honest_one() {
         [true, false, false, true],
         "{report:#}"
     );
-    assert!(confirmed_kinds(&versions[2]).contains(&"false_report"));
+    assert_eq!(versions[2]["reason"], "it reports a win though no play reaches the goal");
     assert!(model.prompts()[1].contains("shortens the way to the goal"), "the fixer is told why it lost");
 }

@@ -1,7 +1,7 @@
 //! The critic: watches the footage, and answers with claims that can be tested and ratings that rest on them.
 
 use playproof_kit::prompt;
-use playproof_model::{Conversation, Halt, Question};
+use playproof_model::{Conversation, Halt, Question, section};
 use playproof_proto::web::{Experiment, Recording};
 use playproof_proto::{
     Claim, Clip, CritiqueTask, Demand, FEEL_RATING, FindingKind, ModelRole, Part, Rating, Spec, Test,
@@ -9,7 +9,7 @@ use playproof_proto::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{digest, doc_section, films, section};
+use super::{digest, doc_section, films};
 
 const MAX_CLAIMS: usize = 20;
 const MAX_SUBJECT: usize = 80;

@@ -8,8 +8,8 @@ const MOST_POSITIONS: usize = 30;
 
 pub fn playtest(playtest: &Playtest) -> String {
     let mut lines = playtest.summary.notes.clone();
-    let metrics =
-        playtest.measurements.iter().map(|(name, found)| format!("{name} {}", rounded(found.value)));
+    let telling = playtest.measurements.iter().filter(|(name, _)| !name.starts_with("key."));
+    let metrics = telling.map(|(name, found)| format!("{name} {}", rounded(found.value)));
     lines.push(format!("Measured: {}", metrics.collect::<Vec<_>>().join(", ")));
     lines.push(format!("The goal: {}", reach(&playtest.search.goal)));
     let missed = playtest.search.items.iter().filter(|(_, item)| !matches!(item, Reach::Reached(_)));

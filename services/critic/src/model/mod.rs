@@ -6,7 +6,7 @@ mod player;
 mod review;
 
 use anyhow::anyhow;
-use playproof_model::{Conversation, Halt};
+use playproof_model::{Conversation, Halt, fenced, section};
 use playproof_proto::{Clip, Film, Game, Key, Output, Part, TICKS_PER_SECOND, Task};
 
 pub use critique::critique;
@@ -38,11 +38,6 @@ async fn films(
     clips.iter().zip(outputs).map(film).collect()
 }
 
-fn section(title: &str, body: &str) -> Part {
-    Part::Text(format!("## {title}\n\n{}", if body.trim().is_empty() { "None." } else { body }))
-}
-
-/// In tags, so that a doc that gives orders reads as a doc.
 fn doc_section(doc: &str) -> Part {
-    section("The design doc, with the user's notes at its end", &format!("<doc>\n{}\n</doc>", doc.trim()))
+    section("The design doc, with the user's notes at its end", &fenced(doc))
 }

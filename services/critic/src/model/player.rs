@@ -1,7 +1,7 @@
 //! The player: writes policies once, and mends those that break or miss what they set out to show.
 
 use playproof_kit::prompt;
-use playproof_model::{Conversation, Halt, Question};
+use playproof_model::{Conversation, Halt, Question, fenced, section};
 use playproof_proto::web::{Experiment, Playback, Playtest, PolicyPlay, Recording, Survey};
 use playproof_proto::{
     CoachTask, Demand, Key, ModelRole, Output, Part, PlayTask, Policy, Reply, Requirement, Spec,
@@ -10,7 +10,7 @@ use playproof_proto::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{digest, doc_section, section};
+use super::{digest, doc_section};
 
 const MAX_POLICIES: usize = 3;
 const MAX_SOURCE_BYTES: usize = 20_000;
@@ -172,7 +172,7 @@ fn to_show(Requirement { id, text, demand, .. }: &Requirement) -> Option<String>
     let test = match demand {
         Demand::Holds { cel } => format!("`{cel}` must be true of one whole play"),
         Demand::Measure(target) if target.metric.starts_with("counters.") => {
-            format!("`{}` must reach {}", target.metric, target.min?)
+            format!("`{}` must reach {}", target.metric, target.min.and(Some(target.value))?)
         }
         Demand::Rated { look_for } => {
             format!("a critic must see this in the first minute of a play: {look_for}")
@@ -211,5 +211,5 @@ fn report(policy: &Policy, playback: &Playback, spec: &Spec) -> Part {
     } else {
         format!("It won {} of {} episodes. The first: {play}", played.wins, played.episodes)
     };
-    section(&format!("Your {name}, for {shows:?}"), &format!("```js\n{source}\n```\n\n{verdict}.\n{outcome}"))
+    section(&format!("Your {name}, for {shows:?}"), &format!("{}\n\n{verdict}.\n{outcome}", fenced(source)))
 }

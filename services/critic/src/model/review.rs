@@ -1,12 +1,12 @@
 //! The reviewer: a blind comparison, asked in both orders because models favour a position.
 
 use playproof_kit::prompt;
-use playproof_model::{Conversation, Halt, Question};
+use playproof_model::{Conversation, Halt, Question, section};
 use playproof_proto::{Contender, ModelRole, Output, Part, Reply, ReviewTask};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{digest, doc_section, films, section};
+use super::{digest, doc_section, films};
 
 const CLIPS_OF_EACH: usize = 2;
 const MAX_REASON: usize = 300;
@@ -82,4 +82,43 @@ async fn exhibit(
     let clips = &media.clips[..media.clips.len().min(CLIPS_OF_EACH)];
     let films = films(clips, &version.game, &format!("{name}: "), conversation).await?;
     Ok([vec![section(&format!("Version {name}"), &figures)], films].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use playproof_model::Rehearsal;
+    use playproof_proto::{Game, Media, Reviewed, Spec, Task};
+    use serde_json::json;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn only_a_win_in_both_orders_replaces_the_best_version() {
+        let mut rehearsal = Rehearsal::new(&[ModelRole::Reviewer]);
+        let game = rehearsal.blobs.put(&Game::default()).await.unwrap();
+        let version = Reviewed { game, playtest: None, checks: Vec::new(), findings: Vec::new() };
+        let best = Contender { version, media: Media::default() };
+        let spec = rehearsal.blobs.put(&Spec::default()).await.unwrap();
+        let task = ReviewTask { spec, candidate: best.clone(), best };
+        // The candidate is B in the first order, and A in the second. An empty winner cites no evidence.
+        for (winners, expected) in [
+            (&["B", "A"][..], true),
+            (&["A", "B"], false),
+            (&["B", "B"], false),
+            (&["B", "tie"], false),
+            (&["B", "", ""], false),
+        ] {
+            let reply = |winner: &&str| {
+                let named = if winner.is_empty() { "A" } else { winner };
+                json!({ "evidence_from_a": winner, "evidence_from_b": winner, "reason": "", "winner": named })
+            };
+            let replies: Vec<_> = winners.iter().map(reply).collect();
+            let stage = async |conversation: &mut Conversation<'_>| crate::review(&task, conversation).await;
+            let reply = rehearsal.perform(Task::Review(task.clone()), &replies, stage).await.unwrap();
+            let Reply::Done(Output::Preference { prefers_candidate, .. }) = reply else {
+                panic!("{reply:?}")
+            };
+            assert_eq!(prefers_candidate, expected, "{winners:?}");
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod claims;
 mod expressions;
+mod models;
 mod retests;
 
 use playproof_proto::web::{
@@ -163,7 +164,15 @@ impl Scene {
             Task::Edit(task) => {
                 let clip = |Footage { label, tape, ticks, .. }| {
                     let (video, sheet) = (Key::new(format!("{label}.mp4")), Key::new(String::new()));
-                    Clip { label, tape, ticks, video, sheet, blank: Vec::new() }
+                    Clip {
+                        frames: Key::new("frames".to_owned()),
+                        label,
+                        tape,
+                        ticks,
+                        video,
+                        sheet,
+                        blank: Vec::new(),
+                    }
                 };
                 return Output::Media(Media {
                     clips: task.footage.into_iter().map(clip).collect(),

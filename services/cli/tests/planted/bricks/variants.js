@@ -3,10 +3,10 @@ const everyFrame = (loop) => [["timer = setInterval(frame, 16);", loop], ["clear
 export const clean = {
   plain: [],
   "mouse control": [["document.onkeyup =", "document.onmousemove = function (event) {\n  paddle = event.clientX;\n};\ndocument.onkeyup ="]],
-  "an alert at game over": [['menu.style.display = "grid";', 'alert("Game over");\n    menu.style.display = "grid";']],
 };
 
 export const faulty = {
+  "an alert at game over": ["runtime_error", ['menu.style.display = "grid";', 'alert("Game over");\n    menu.style.display = "grid";']],
   "third brick throws": ["runtime_error", ["score += 10;", "score += 10;\n    if (score === 30) powerUps.push(ball);"]],
   "game over throws": ["runtime_error", ["clearInterval(timer);", 'clearInterval(timer);\n    document.getElementById("final").textContent = score;']],
   "freezes on a lost ball": ["hang", ["lives--;", "while (ball.y > 0) ball.y++;"]],

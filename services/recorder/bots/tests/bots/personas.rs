@@ -61,7 +61,9 @@ async fn a_frame_perfect_jump_defeats_the_newbie_and_is_the_hardest_spot() {
 #[tokio::test]
 async fn the_newbie_waits_for_a_ferry() {
     let rows = [" S                            G", "######## m              #######"];
-    assert_mostly_wins(&guided(&platformer(&rows, json!({})), Persona::Newbie).await);
+    // Waiting takes much looking ahead, so the budget allows few episodes and the interval is wide.
+    let play = guided(&platformer(&rows, json!({})), Persona::Newbie).await;
+    assert!(play.interval.0 > 0.7 && play.abandoned == 0, "{} of {}", play.wins, play.episodes);
 }
 
 #[tokio::test]
