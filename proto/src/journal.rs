@@ -99,6 +99,7 @@ pub enum Event {
 /// Changes that name no version apply to the newest one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "an entry holds only a few changes")]
 pub enum Change {
     Opened(Box<Job>),
     /// A job leaves the run because another continues or retries it.

@@ -28,14 +28,14 @@ pub async fn serve(
     let recorder = Arc::new(Recorder::new(Browser::new(home.browser_settings())));
     let models = Arc::new(Models::new(catalog, home.store.clone()));
     let coordinator = Coordinator::new(home.store.clone(), queue.clone(), only);
-    let serve_role = async |role: &Role| match *role {
+    let serve_role = async |role: Role| match role {
         Role::Coordinator => coordinator.serve(shutdown).await,
         Role::Worker(stage) => {
             let work = |job, blobs| work(job, blobs, recorder.clone(), models.clone());
             queue.serve(stage, home.settings.slots(), &home.store, shutdown, work).await;
         }
     };
-    join_all(roles.iter().map(|role| serve_role(role))).await;
+    join_all(roles.iter().copied().map(&serve_role)).await;
 }
 
 async fn work(job: Job, blobs: Blobs, recorder: Arc<Recorder>, models: Arc<Models>) -> Result<Reply> {

@@ -133,8 +133,8 @@ async fn try_each(sim: &mut Simulator, controls: &[Held], lead: u32) -> Result<V
 }
 
 fn drift(looks: &[Look], unit: f64) -> Point {
-    let held = looks.iter().take(TRIAL_TICKS as usize).filter(|look| !look.died);
-    let Some((first, last)) = looks.first().zip(held.last()) else { return Point::default() };
+    let mut held = looks.iter().take(TRIAL_TICKS as usize).filter(|look| !look.died);
+    let Some((first, last)) = looks.first().zip(held.next_back()) else { return Point::default() };
     let way = |from: f64, to: f64| (4.0 * (to - from) / unit).clamp(-1.0, 1.0).round();
     Point { x: way(first.player.x, last.player.x), y: way(first.player.y, last.player.y) }
 }

@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 use crate::atlas::Atlas;
 use crate::state::State;
 
+/// A level, and a region of it.
+type Part = (usize, (i32, i32));
+
 /// Suspects are kept apart when they are in different squares of this many units.
 const SUSPECT_SPACING: f64 = 4.0;
 const MOST_SUSPECTS_OF_A_KIND: usize = 64;
@@ -33,7 +36,7 @@ pub struct Record {
     /// The soonest play that throws each message.
     pub errors: BTreeMap<(FindingKind, String), (Snapshot, Point)>,
     /// Out of bounds, inside a solid, or just killed: the soonest in each part of each level.
-    suspects: BTreeMap<FindingKind, BTreeMap<(usize, (i32, i32)), Moment>>,
+    suspects: BTreeMap<FindingKind, BTreeMap<Part, Moment>>,
     visited: FxHashSet<(i32, i32)>,
 }
 

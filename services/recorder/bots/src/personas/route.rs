@@ -241,9 +241,9 @@ fn footings(guide: &Guide) -> Vec<Point> {
     let fixed: Vec<_> = (0..places.len()).filter(is_fixed).collect();
     for pair in fixed.windows(2) {
         let (from, to) = (places[pair[0]], places[pair[1]]);
-        for tick in pair[0] + 1..pair[1] {
+        for (flown, place) in (1..).zip(&mut places[pair[0] + 1..pair[1]]) {
             // The arc keeps its sideways travel, which may go out and back round a ledge.
-            places[tick].y = part_way(from, to, (tick - pair[0]) as f64 / (pair[1] - pair[0]) as f64).y;
+            place.y = part_way(from, to, f64::from(flown) / (pair[1] - pair[0]) as f64).y;
         }
     }
     places
