@@ -61,6 +61,8 @@ const FLAGS: &[&str] = &[
     // A browser serves one game at a time, so one renderer is enough, and every frame gets the driver.
     "--disable-site-isolation-trials",
     "--disable-features=IsolateSandboxedIframes,SpareRendererForSitePerProcess,BackForwardCache,WebRtcHideLocalIpsWithMdns,MediaRouter",
+    // Requests never reach the network, so it needs no process of its own.
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-ipc-flooding-protection",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
@@ -70,8 +72,8 @@ const FLAGS: &[&str] = &[
     "--enable-unsafe-swiftshader",
     "--disable-accelerated-2d-canvas",
     "--disable-gpu-compositing",
-    // A screenshot then takes one display frame instead of two.
-    "--run-all-compositor-stages-before-draw",
+    // A screenshot then waits for large images to be decoded.
+    "--disable-checker-imaging",
     "--force-color-profile=srgb",
     "--hide-scrollbars",
     "--lang=en-US",
