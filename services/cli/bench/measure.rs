@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
+use clap::builder::BoolishValueParser;
 use futures::future::try_join_all;
 use playproof_browser::rollout::{Detail, Held, Hold, Method, Opening, Rollout, Simulator};
 use playproof_browser::{Browser, BrowserSettings, Game, Load, Site, Watch};
@@ -19,6 +20,10 @@ use playproof_store::Store;
 struct Args {
     /// A folder with an index.html
     game: PathBuf,
+    #[arg(long, env = "PLAYPROOF_CHROMIUM")]
+    chromium: Option<PathBuf>,
+    #[arg(long, env = "PLAYPROOF_SANDBOX", value_parser = BoolishValueParser::new())]
+    sandbox: Option<bool>,
     #[command(subcommand)]
     work: Work,
 }
@@ -40,12 +45,12 @@ enum Work {
 #[tokio::main]
 #[expect(clippy::print_stdout, reason = "the figures are this program's output")]
 async fn main() -> Result<()> {
-    let Args { game: folder, work } = Args::parse();
+    let Args { game: folder, chromium, sandbox, work } = Args::parse();
     if let Work::Generate { doc } = &work {
         return generate(doc, &folder);
     }
-    let game =
-        Browser::new(BrowserSettings::default()).player(Arc::new(Site::from_folder(folder, "index.html")?));
+    let browser = Browser::new(BrowserSettings { chromium, sandbox: sandbox.unwrap_or(true) });
+    let game = browser.player(Arc::new(Site::from_folder(folder, "index.html")?));
     let pages = if let Work::Film { seconds, .. } = &work { seconds.len() } else { 1 };
     try_join_all((0..pages).map(|_| game.open(Load::muted(1)))).await?;
 

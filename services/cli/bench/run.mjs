@@ -20,7 +20,11 @@ const scratch = mkdtempSync(join(tmpdir(), "playproof-bench-"));
 const EXAMPLE = join(root, "templates/platformer-2d/examples/ember-trail.md");
 const BOTS = 3;
 const TAPE_SECONDS = 60;
+/** For the games that have no target, whose ratios are by the game-second all the same. */
+const SHORT_TAPE_SECONDS = 20;
 const REPEATS = 3;
+/** A run this long evens out its own noise, and is not repeated. */
+const LONG_RUN_SECONDS = 15;
 const ENGINES = ["three/build/three.module.js", "three/build/three.core.js", "phaser/dist/phaser.min.js"];
 const ONE_CORE = ["taskset", "--cpu-list", "0"];
 
@@ -62,8 +66,8 @@ async function measure(args, { prefix = [], onStart } = {}) {
  * @param {() => Promise<T>} run
  */
 async function typical(run) {
-  const timings = [];
-  while (timings.length < REPEATS) timings.push(await run());
+  const timings = [await run()];
+  while (timings.length < REPEATS && timings[0].seconds < LONG_RUN_SECONDS) timings.push(await run());
   return median(timings.toSorted((one, other) => one.seconds - other.seconds));
 }
 
@@ -108,12 +112,13 @@ function runnerGame(page, contract) {
  * Judges a game, then films and cuts whatever it filmed short of three whole tapes, and adds the times.
  * @param {string} game
  * @param {string[]} options
+ * @param {number} tapeSeconds
  */
-async function judgeInFull(game, options) {
+async function judgeInFull(game, options, tapeSeconds) {
   const judged = await playproof("test", game, ...options);
   /** @type {number} */
   const filmed = JSON.parse(judged.stdout).versions[0].play.filmed_seconds;
-  const each = Math.ceil(TAPE_SECONDS - filmed / BOTS);
+  const each = Math.ceil(tapeSeconds - filmed / BOTS);
   if (each <= 0) return { seconds: judged.seconds, gameSeconds: filmed, own: { ...judged, filmed } };
   const rest = await measure([game, "film", newFolder(), ...Array(BOTS).fill(each)]);
   return { seconds: judged.seconds + rest.seconds, gameSeconds: filmed + rest.gameSeconds, own: { ...judged, filmed } };
@@ -130,10 +135,15 @@ async function* judge() {
     ["a game of HTML elements", runnerGame("dom", "observed"), [], null],
   ];
   for (const [name, game, options, target] of games) {
-    const baseline = await execute([process.execPath, join(bench, "baseline.mjs"), game, newFolder(), chromium]);
-    const ours = await typical(() => judgeInFull(game, options));
-    const ratio = speed(ours) / ((BOTS * TAPE_SECONDS) / baseline.seconds);
-    const times = `${figure(ours.seconds)} s against ${figure(baseline.seconds)} s`;
+    const tapeSeconds = target === null ? SHORT_TAPE_SECONDS : TAPE_SECONDS;
+    const script = [process.execPath, join(bench, "baseline.mjs")];
+    const { seconds } = await execute([...script, game, newFolder(), chromium, String(tapeSeconds)]);
+    const baseline = { seconds, gameSeconds: BOTS * tapeSeconds };
+    const ours = await typical(() => judgeInFull(game, options, tapeSeconds));
+    const ratio = speed(ours) / speed(baseline);
+    const times = [ours, baseline]
+      .map((timing) => `${figure(timing.seconds)} s for ${figure(timing.gameSeconds)} s of film`)
+      .join(" against ");
     const own = `\`test\` alone: ${figure(ours.own.seconds)} s, filming ${figure(ours.own.filmed)} s`;
     const measured = `**${figure(ratio)}×**: ${times} (${own})`;
     yield [`Judge ${name}`, measured, target ? `≥ ${target}×` : "none", target === null ? null : ratio >= target];
