@@ -1,7 +1,7 @@
 export PATH := $(HOME)/.cargo/bin:$(PATH)
 DOC ?= templates/platformer-2d/examples/ember-trail.md
 
-.PHONY: run build install test lint bench setup setup-dev
+.PHONY: run build install test lint bench accuracy setup setup-dev
 
 run: build
 	target/release/playproof run "$(DOC)"
@@ -25,6 +25,9 @@ lint: setup-dev
 bench: setup-dev build
 	cargo build --release --locked -p playproof --example measure
 	node services/cli/bench/run.mjs
+
+accuracy: setup-dev build
+	node services/cli/tests/planted/run.mjs target/release/playproof
 
 setup:
 	@deploy/setup.sh

@@ -33,6 +33,8 @@ setup_apt() {
     # shellcheck disable=SC2086
     apt_install $missing
     has_browser || install_browser
+    # The package may start a server for the whole network. Playproof starts its own, on loopback.
+    case $missing in *nats-server*) as_root systemctl disable --now nats-server >/dev/null 2>&1 || true ;; esac
 }
 
 apt_install() { as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"; }

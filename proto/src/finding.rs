@@ -83,7 +83,15 @@ macro_rules! display_as_serialized {
         }
     )*};
 }
-display_as_serialized!(FindingKind, Severity, Verdict, crate::Stage, crate::CheckResult, crate::RunState, crate::ModelRole);
+display_as_serialized!(
+    FindingKind,
+    Severity,
+    Verdict,
+    crate::Stage,
+    crate::CheckResult,
+    crate::RunState,
+    crate::ModelRole
+);
 
 /// A hypothesis. It counts for nothing until the verifier has run its test.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -72,7 +72,10 @@ fn main() -> ExitCode {
 
 async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
     playproof_settings::check_variables(&variables_of(&Cli::command()))?;
-    let settings = cli.settings.over_file()?;
+    let mut settings = cli.settings.over_file()?;
+    // `--nats ''` turns off a broker that the file or the environment names.
+    settings.nats.take_if(|url| url.is_empty());
+    settings.store.take_if(|url| url.is_empty());
     let home = || Home::open(settings.clone());
     match cli.command {
         Command::Run(args) => commands::submit::run(args, &home()?, printer).await,

@@ -91,6 +91,7 @@ fn dead_input(survey: &Survey) -> Option<Ruling> {
     Some(shown(FindingKind::InputIgnored, ANY_INPUT, summary.to_owned(), tape, evidence.to_owned()))
 }
 
+/// The shortest tape first.
 fn suspected(gathered: &Gathered) -> Vec<Sighting> {
     let Some(survey) = &gathered.survey else { return Vec::new() };
     let explored = survey.exploration.iter().flat_map(|exploration| &exploration.sightings);
@@ -104,12 +105,14 @@ fn suspected(gathered: &Gathered) -> Vec<Sighting> {
         .faults
         .iter()
         .map(|fault| Sighting { tape: showcase.clone(), ..Symptom::of_fault(fault).on(&showcase) });
-    all.chain(&gathered.broken).cloned().chain(ended_search).collect()
+    let mut sightings: Vec<_> = all.cloned().collect();
+    sightings.sort_by_key(|sighting| sighting.tape.ticks);
+    // The tapes of these last are only guesses, so they must not displace one that shows the fault.
+    sightings.into_iter().chain(gathered.broken.clone()).chain(ended_search).collect()
 }
 
-/// One sighting for each fault, on the shortest tape.
-fn distinct(playtest: &Playtest, mut sightings: Vec<Sighting>) -> Vec<Sighting> {
-    sightings.sort_by_key(|sighting| sighting.tape.ticks);
+/// The first sighting of each fault.
+fn distinct(playtest: &Playtest, sightings: Vec<Sighting>) -> Vec<Sighting> {
     let mut kept: Vec<Sighting> = Vec::new();
     for mut sighting in sightings {
         let kind = sighting.kind;

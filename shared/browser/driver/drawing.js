@@ -4,7 +4,7 @@
 // the page is loaded again with everything drawn, so the bet never changes a result.
 import { onWindow, settings, stage } from "./stage.js";
 import { clock } from "./clock.js";
-import { checkReload, requestReload } from "./calls.js";
+import { requestReload } from "./calls.js";
 
 /** Frames of steady painting after which a canvas that is wiped each time counts as animated. */
 const ANIMATED_AFTER = 2;
@@ -133,11 +133,4 @@ export function canvases() {
 /** Whether the screen lacks something that was skipped. */
 export function isStale() {
   return canvases().some((canvas) => surfaceOf(canvas).stale);
-}
-
-/** Call before taking a picture. If the screen is stale, the call ends and is made again with all drawn. */
-export function demandPixels() {
-  reveal();
-  if (isStale()) requestReload({ undrawn: { by_game: false } });
-  checkReload();
 }

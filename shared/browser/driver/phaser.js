@@ -105,6 +105,16 @@ function adapt(getGame, names) {
       }
       return find(names.player) !== undefined;
     },
+    // Arcade's bounds default to the size of the canvas, so they are the level's only if they hold the player in.
+    world() {
+      const sprite = find(names.player);
+      const { bounds, checkCollision } = sprite?.body?.world ?? {};
+      if (!sprite?.body?.collideWorldBounds || !checkCollision?.left || !checkCollision.right) return null;
+      // A game may go on below an open floor, for as long as the camera follows.
+      const bottom = Math.max(bounds.bottom, sprite.scene.cameras.main.worldView.bottom);
+      const [w, h] = [bounds.width / tile, (bottom - bounds.y) / tile];
+      return { bounds: { x: bounds.x / tile, y: -bottom / tile, w, h }, solids: [] };
+    },
     observe() {
       const [sprite, goal] = [find(names.player), find(names.goal)];
       const enemies = members(find(names.enemies)).filter((enemy) => enemy.active);

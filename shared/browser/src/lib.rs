@@ -17,7 +17,6 @@ mod survey;
 mod tab;
 mod watchdog;
 
-
 pub use chromium::{BrowserSettings, find_chromium};
 pub use page::{Drawing, Load, Page, PageError, PageInfo, Watch};
 pub use pool::{Browser, Game};

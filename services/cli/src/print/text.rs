@@ -109,7 +109,10 @@ pub fn check(check: &Check) -> String {
         CheckResult::NotApplicable => "-",
     };
     let line: String = check.line.iter().map(|line| format!("line {line}: ")).collect();
-    format!("{result:<4}  {:<24} {line}{}", check.id, check.note)
+    let unasked = check.measured.filter(|_| check.result == CheckResult::NotApplicable);
+    let value: String =
+        unasked.iter().map(|value| format!("{}, ", format!("{value} {}", check.unit).trim_end())).collect();
+    format!("{result:<4}  {:<24} {line}{value}{}", check.id, check.note)
 }
 
 fn headline(run: &Run, home: &Home) -> String {

@@ -1,5 +1,5 @@
 // Plants each variant in a copy of its game, runs `playproof test` on it, and reports recall and false alarms.
-// Usage: node run.mjs PLAYPROOF [FILTER…], where a filter matches part of "game: variant".
+// Usage: node run.mjs PLAYPROOF [FILTER…], where a filter matches part of "group game: variant".
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -14,9 +14,10 @@ const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "planted-"));
 
 async function* cases() {
   for (const game of fs.readdirSync(here).filter((name) => fs.existsSync(path.join(here, name, "variants.js")))) {
-    const { clean, faulty } = await import(path.join(here, game, "variants.js"));
-    for (const [name, variant] of Object.entries(clean)) yield { game, name, patches: variant.patches ?? variant, allow: variant.allow ?? [] };
-    for (const [name, [kind, ...patches]] of Object.entries(faulty)) yield { game, name, patches, kind };
+    const { clean, faulty, unprovable = {} } = await import(path.join(here, game, "variants.js"));
+    for (const [name, variant] of Object.entries(clean)) yield { group: "clean", game, name, patches: variant.patches ?? variant, allow: variant.allow ?? [] };
+    for (const [name, [kind, ...patches]] of Object.entries(faulty)) yield { group: "faulty", game, name, patches, kind };
+    for (const [name, [check, ...patches]] of Object.entries(unprovable)) yield { group: "unprovable", game, name, patches, check };
   }
 }
 
@@ -42,22 +43,30 @@ function judge(planted) {
   const version = report.versions?.[0];
   if (!version) return { isRight: false, seen: report.error ?? report.reason };
   const kinds = [...new Set(version.findings.filter((finding) => finding.verdict === "confirmed").map((finding) => finding.kind))];
-  const isRight = planted.kind ? kinds.includes(planted.kind) : status === 0 && kinds.every((kind) => planted.allow.includes(kind));
+  const isRight = {
+    clean: () => status === 0 && kinds.every((kind) => planted.allow.includes(kind)),
+    faulty: () => kinds.includes(planted.kind),
+    unprovable: () => version.checks.find((check) => check.id === planted.check).result === "unknown",
+  }[planted.group]();
   return { isRight, seen: `${kinds.join(", ") || "nothing"} (exit ${status}, ${report.seconds.toFixed(1)} s)` };
 }
 
 const results = [];
 for await (const planted of cases()) {
-  const label = `${planted.game}: ${planted.name}`;
+  const label = `${planted.group} ${planted.game}: ${planted.name}`;
   if (filters.length > 0 && !filters.some((filter) => label.includes(filter))) continue;
   const { isRight, seen } = judge(planted);
-  results.push({ isFaulty: planted.kind !== undefined, isRight });
-  console.log(`${isRight ? "ok  " : "MISS"} ${label}: expected ${planted.kind ?? "nothing"}, confirmed ${seen}`);
+  results.push({ group: planted.group, isRight });
+  console.log(`${isRight ? "ok  " : "MISS"} ${label}: expected ${planted.kind ?? (planted.check ? `${planted.check} unknown` : "nothing")}, confirmed ${seen}`);
 }
 if (process.env.KEEP_PLANTED) console.log(`The games and their runs are in ${scratch}`);
 else fs.rmSync(scratch, { recursive: true });
 
-const [faulty, clean] = [true, false].map((wanted) => results.filter(({ isFaulty }) => isFaulty === wanted));
-const [found, alarms] = [faulty.filter(({ isRight }) => isRight).length, clean.filter(({ isRight }) => !isRight).length];
-console.log(`Found ${found} of ${faulty.length} faults; false alarms on ${alarms} of ${clean.length} clean variants`);
-process.exitCode = results.length > 0 && found >= MIN_RECALL * faulty.length && alarms === 0 ? 0 : 1;
+const [faulty, clean, unprovable] = ["faulty", "clean", "unprovable"].map((wanted) => {
+  const group = results.filter((result) => result.group === wanted);
+  return { all: group.length, right: group.filter((result) => result.isRight).length };
+});
+console.log(`Found ${faulty.right} of ${faulty.all} provable faults; false alarms on ${clean.all - clean.right} of ${clean.all} clean variants`);
+console.log(`Left unknown, and not passed: ${unprovable.right} of ${unprovable.all} faults that cannot be proved`);
+const isGood = faulty.right >= MIN_RECALL * faulty.all && clean.right === clean.all && unprovable.right === unprovable.all;
+process.exitCode = results.length > 0 && isGood ? 0 : 1;

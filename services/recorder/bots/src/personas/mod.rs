@@ -10,7 +10,6 @@ mod rehearsal;
 mod route;
 mod skilled;
 
-use playproof_browser::rollout::Method;
 use playproof_browser::{Game, PageError};
 use playproof_proto::web::{Persona, PersonaPlay, Point};
 use playproof_proto::{TICKS_PER_SECOND, Tape};
@@ -59,7 +58,7 @@ pub async fn play(
     let tape = lockstep.sim.tape(&typical.map_or(lockstep.sim.start(), |e| e.end.clone())).cut(LONGEST_FILM);
 
     let mut ticks = lockstep.sim.ticks();
-    if persona == Persona::Random && lockstep.sim.method() == Method::Snapshots {
+    if persona == Persona::Random {
         ticks += u64::from(tape.ticks);
         random::watch(game, &tape).await?.into_iter().for_each(|sighting| lockstep.sight(sighting));
     }
