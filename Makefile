@@ -1,4 +1,4 @@
-export PATH := $(HOME)/.cargo/bin:$(PATH)
+export PATH := $(CURDIR)/target/node/bin:$(HOME)/.cargo/bin:$(PATH)
 DOC ?= templates/platformer-2d/examples/ember-trail.md
 
 .PHONY: run build install test lint bench accuracy setup setup-dev

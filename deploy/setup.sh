@@ -2,7 +2,7 @@
 # Installs what is missing to build and run Playproof. With `dev`, also what the tests and linters need.
 set -eu
 cd "$(dirname "$0")/.."
-PATH="$HOME/.cargo/bin:$PATH:/usr/sbin"
+PATH="$PWD/target/node/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
 mode=${1:-run}
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -21,7 +21,6 @@ setup_apt() {
     done
     has nats-server || missing="$missing nats-server"
     if [ "$mode" = dev ]; then
-        has npm || missing="$missing nodejs npm"
         has ps || missing="$missing procps"
         has ffmpeg || missing="$missing ffmpeg"
         has shellcheck || missing="$missing shellcheck"
@@ -65,7 +64,7 @@ setup_brew() {
 setup_rust() {
     wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
     found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2)
-    if [ "$(printf '%s\n' "$wanted" "$found" | sort -V | head -n 1)" = "$wanted" ]; then
+    if is_at_least "$wanted" "$found"; then
         return 0
     elif has rustup; then
         rustup toolchain install "$wanted"
@@ -73,6 +72,18 @@ setup_rust() {
     else
         curl --proto '=https' -fsSL https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$wanted"
     fi
+}
+
+is_at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+
+# Debian 12 and Ubuntu 24.04 package Node 18, which the linters refuse.
+setup_node() {
+    ! is_at_least v20.19 "$(node --version 2>/dev/null)" || return 0
+    version=v22.12.0
+    platform=$(uname -sm | sed 's/Linux /linux-/; s/Darwin /darwin-/; s/x86_64/x64/; s/aarch64/arm64/')
+    mkdir -p target/node
+    curl --proto '=https' -fsSL "https://nodejs.org/dist/$version/node-$version-$platform.tar.gz" |
+        tar -xzf - -C target/node --strip-components 1
 }
 
 if has apt-get; then
@@ -83,6 +94,7 @@ else
     echo "warning: neither apt nor Homebrew is here; install Chromium, nats-server, clang and FFmpeg's libraries" >&2
 fi
 setup_rust
-if [ "$mode" = dev ] && ! npm ls >/dev/null 2>&1; then
-    npm ci --no-audit --no-fund
+if [ "$mode" = dev ]; then
+    setup_node
+    npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
 fi

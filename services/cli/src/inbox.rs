@@ -1,11 +1,9 @@
 //! Requests that wait for a person or an outside agent to answer them.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, bail};
 use playproof_coordinator::{Journal, Run};
 use playproof_model::Document;
-use playproof_proto::{Answer, Key, ModelRole, Problem, Prompt, RunId, Until};
+use playproof_proto::{Answer, Key, ModelRole, Problem, Prompt, RunId, RunState, Summary, Until};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -30,7 +28,9 @@ pub fn short_id(call: &str) -> &str {
 
 /// The unanswered requests of every unfinished run, oldest run first.
 pub async fn requests(home: &Home) -> Result<Vec<Request>> {
-    let runs: BTreeSet<RunId> = home.store.markers().await?.into_iter().map(|marker| marker.run).collect();
+    let is_unfinished = |summary: &Summary| !matches!(summary.state, RunState::Passed | RunState::Short);
+    let runs = home.summaries().await?.into_iter().rev().filter(is_unfinished).map(|summary| summary.run);
+    let runs: Vec<RunId> = runs.collect();
     let mut requests = Vec::new();
     for run in runs {
         if let Some(journal) = Journal::open(&home.store, &run).await? {

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use playproof_coordinator::Run;
 use playproof_proto::{Problem, RunState};
 use tracing_subscriber::EnvFilter;
 
@@ -31,16 +32,17 @@ enum Exit {
     SystemFailed = 3,
 }
 
-impl From<RunState> for Exit {
-    fn from(state: RunState) -> Self {
-        match state {
+impl From<&Run> for Exit {
+    fn from(run: &Run) -> Self {
+        match run.state {
             RunState::Passed => Self::Met,
+            RunState::Failed if run.is_refused => Self::BadInput,
+            RunState::Failed => Self::SystemFailed,
             RunState::Short
             | RunState::Waiting
             | RunState::Running
             | RunState::Interrupted
             | RunState::Stopped => Self::Short,
-            RunState::Failed => Self::SystemFailed,
         }
     }
 }

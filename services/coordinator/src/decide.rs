@@ -25,8 +25,14 @@ pub fn decide(run: &Run, event: Event, at: u64) -> Option<Entry> {
         (Event::Stopped, RunState::Running) => draft.end(RunState::Stopped, "it was stopped on request"),
         (Event::Stopped, _) => return None,
         (Event::Resumed(request), _) if revises(&run.request, request) => draft.revise(),
-        (Event::Resumed(request), RunState::Passed | RunState::Short) => {
-            (request.purpose != run.request.purpose).then(|| draft.after_judging())?;
+        (Event::Resumed(request), RunState::Passed | RunState::Short)
+            if (&request.purpose, request.budget) == (&run.request.purpose, run.request.budget) =>
+        {
+            return None;
+        }
+        // A run that passed while it was polishing may have ended in the middle of a round.
+        (Event::Resumed(_), RunState::Passed | RunState::Short) if run.jobs.is_empty() => {
+            draft.after_judging()
         }
         (Event::Resumed(_), _) => draft.retry_failed_jobs(),
     }
@@ -116,7 +122,7 @@ impl Draft {
     }
 
     fn fail(&mut self, job: &Job, cause: &str) {
-        self.end(RunState::Failed, &format!("the {} failed: {cause}", job.task.stage()));
+        self.end_early(RunState::Failed, &format!("the {} failed: {cause}", job.task.stage()));
     }
 
     fn replace(&mut self, old: &JobId, new: Job) {

@@ -15,6 +15,8 @@ pub struct Run {
     pub state: RunState,
     /// Why it ended.
     pub reason: String,
+    /// A stage found the input unusable, so the failure is not the system's.
+    pub is_refused: bool,
     pub title: String,
     pub spec: Option<Key<Spec>>,
     pub versions: Vec<Version>,
@@ -74,6 +76,7 @@ impl Run {
             request,
             state: RunState::Running,
             reason: String::new(),
+            is_refused: false,
             title: String::new(),
             spec: None,
             versions: Vec::new(),
@@ -133,8 +136,8 @@ impl Run {
     }
 
     pub fn apply(&mut self, entry: &Entry) {
-        // The gap before a resume is time in which nothing ran.
-        if !matches!(entry.event, Event::Resumed(_)) && !self.is_waiting() {
+        // Nothing ran before a resume, and perhaps nothing for days before a stop.
+        if !matches!(entry.event, Event::Resumed(_) | Event::Stopped) && !self.is_waiting() {
             self.running_ms += entry.at.saturating_sub(self.last_entry_at);
         }
         self.last_entry_at = entry.at;
@@ -146,6 +149,7 @@ impl Run {
                 self.epoch += 1;
                 self.state = RunState::Running;
                 self.reason.clear();
+                self.is_refused = false;
             }
         }
         entry.changes.iter().cloned().for_each(|change| self.apply_change(change));
@@ -156,6 +160,7 @@ impl Run {
         if let Reply::Done(Output::Answered(exchange)) = reply {
             self.calls.push(Call { round: self.round, exchange: exchange.clone() });
         }
+        self.is_refused = matches!(reply, Reply::Refused(_));
         let progress = match reply {
             Reply::Done(output) => return self.answer_parent(&job, output),
             Reply::Need(tasks) => Progress::Needing(vec![None; tasks.len()]),

@@ -49,7 +49,7 @@ impl Tether {
 /// In a group of its own, so that Ctrl-C at the terminal reaches only Playproof.
 fn watcher(script: &str) -> Command {
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", script]).process_group(0);
+    command.args(["-c", script]).env_clear().env("PATH", "/usr/bin:/bin").process_group(0);
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     command
 }

@@ -21,7 +21,7 @@ use playproof_proto::{
     Answer, AskTask, Casting, Exchange, Job, Output, Part, Prompt, Reply, Until, Usage, Wait, codec,
     content_hash,
 };
-use playproof_store::Store;
+use playproof_store::{Store, StoreError};
 use tokio::sync::Semaphore;
 
 pub use catalog::{BUILTIN, Catalog, INBOX};
@@ -61,7 +61,7 @@ impl Models {
             Some(game) => blobs.get(game).await?.hash(),
             None => String::new(),
         };
-        let call = call_id(&model, &prompt, &workspace, job.direction.seed);
+        let call = call_id(&model, &prompt, &workspace, (job.direction.seed, casting.max_output));
 
         let mut is_cached = false;
         let answer = if let Some(answer) = self.store.answer(&job.run, &call).await? {
@@ -76,7 +76,12 @@ impl Models {
                 Ok(answer) => answer,
                 Err(failure) => return after_failure(failure, &model, task, call),
             };
-            self.store.commit_answer(&job.run, &call, &answer).await?;
+            // Giving the job back now would pay for it again. The job's deadline ends this, as a counted attempt.
+            while let Err(StoreError::Unavailable(_)) =
+                self.store.commit_answer(&job.run, &call, &answer).await
+            {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
             self.store.answer(&job.run, &call).await?.context("the stored answer is gone")?
         };
         // A reply that the budget cut short says nothing about the same request under another budget.
@@ -104,13 +109,13 @@ impl Models {
 }
 
 /// The same in every run that asks the same of the same model, so it holds no store key.
-fn call_id(model: &Model, prompt: &Prompt, workspace: &str, seed: u64) -> String {
+fn call_id(model: &Model, prompt: &Prompt, workspace: &str, seed_and_limit: (u64, u64)) -> String {
     let parts = prompt.parts.iter().map(|part| match part {
         Part::Text(text) => text,
         Part::Film(film) => &film.identity,
     });
     let request = (&prompt.system, parts.collect::<Vec<_>>(), &prompt.schema, workspace);
-    content_hash(&codec::encode(&(model.identity(), request, seed)))
+    content_hash(&codec::encode(&(model.identity(), request, seed_and_limit)))
 }
 
 /// Where a provider reports no tokens, estimates keep the budget meaningful.

@@ -2,7 +2,9 @@
 
 use std::io::IsTerminal;
 use std::net::Ipv4Addr;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::Stdio;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -45,7 +47,7 @@ pub async fn play(args: PlayArgs, home: &Home, printer: Printer) -> Result<Exit>
 
     let interrupted = on_interrupt()?;
     printer.print(&json!({ "url": url.as_str() }), || format!("Play at {url} (Ctrl-C to stop)"));
-    if !args.no_open && std::io::stdout().is_terminal() && open::that_detached(url.as_str()).is_err() {
+    if !args.no_open && std::io::stdout().is_terminal() && !open_browser(&url) {
         printer.note("No browser would open; use the address above.");
     }
     let shared = Arc::new((site, url));
@@ -53,6 +55,23 @@ pub async fn play(args: PlayArgs, home: &Home, printer: Printer) -> Result<Exit>
         .fallback(async move |uri: Uri, headers: HeaderMap| respond(&shared.0, &shared.1, &uri, &headers));
     interrupted.run_until_cancelled(axum::serve(listener, app).into_future()).await.transpose()?;
     Ok(Exit::Met)
+}
+
+/// A browser needs most of the user's environment, but no key.
+fn open_browser(url: &Url) -> bool {
+    let is_secret = |name: &std::ffi::OsString| {
+        ["KEY", "TOKEN", "PLAYPROOF"].iter().any(|word| name.to_string_lossy().contains(word))
+    };
+    open::commands(url.as_str()).into_iter().any(|mut command| {
+        command.env_clear().envs(std::env::vars_os().filter(|(name, _)| !is_secret(name)));
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .is_ok()
+    })
 }
 
 fn respond(site: &Site, page: &Url, uri: &Uri, headers: &HeaderMap) -> Response {

@@ -34,5 +34,5 @@ pub async fn report(args: ReportArgs, home: &Home, printer: Printer) -> Result<E
     }
     let spec = home.spec_of(run).await?;
     printer.print(&home.report(run), || text::report(run, &spec, home));
-    Ok(run.state.into())
+    Ok(run.into())
 }

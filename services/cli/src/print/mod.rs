@@ -54,7 +54,7 @@ impl Printer {
         if let Some(next) = text::how_to_resume(run, home).filter(|_| self.json) {
             self.note(&next);
         }
-        Ok(run.state.into())
+        Ok(run.into())
     }
 }
 

@@ -147,3 +147,14 @@ fn more_rounds_reopen_a_run_that_fell_short() {
     script.round(judgement(&[], &[], &[]));
     assert_eq!(script.run.state, RunState::Passed);
 }
+
+#[test]
+fn a_failure_while_polishing_leaves_the_run_passed_and_a_new_budget_goes_on_with_that_job() {
+    let mut script = with_models(&[ModelRole::Builder], |request| limits(request).polish = true);
+    script.round(judgement(&[], &[], &[]));
+    let fix = script.only_job();
+    script.reply(&fix, Reply::Failed("no usable reply".into()));
+    assert_eq!(script.run.state, RunState::Passed);
+    assert!(script.resume(|request| request.budget.tokens *= 2));
+    assert_eq!((script.only_job(), script.run.round), (fix.retried(), 1));
+}

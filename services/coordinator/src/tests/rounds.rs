@@ -104,6 +104,7 @@ fn a_broken_game_that_cannot_be_repaired_is_still_judged() {
 #[test]
 fn time_stopped_does_not_count_against_the_time_limit() {
     let mut script = Script::improving(9);
+    script.now = 250_000;
     script.send(Event::Stopped);
     script.now = 500_000;
     script.resume(|_| {});
