@@ -93,9 +93,25 @@ export function findAnimations() {
   for (const win of stage.windows) win.document.getAnimations().forEach(follow);
 }
 
+/** @type {WeakSet<Animation>} */
+const paused = new WeakSet();
+
+/** Chromium draws an animation that CSS pauses at rate 0 at its start, until its time is seen to change. @param {Animation} animation */
+function holdPose(animation) {
+  if (animation.playState !== "paused") return void paused.delete(animation);
+  const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect ?? {});
+  if (paused.has(animation) || !target || !("animationName" in animation)) return;
+  paused.add(animation);
+  const time = Number(animation.currentTime);
+  animation.currentTime = time + 1;
+  getComputedStyle(target, pseudoElement).getPropertyValue("left");
+  animation.currentTime = time;
+}
+
 /** @param {Animation} animation */
 function follow(animation) {
   freeze(animation);
+  holdPose(animation);
   if (animations.has(animation) || !rates.has(animation)) return;
   intercept(animation, ["finish"]);
   animations.set(animation, -1);

@@ -128,7 +128,7 @@ function measure(url) {
   return duration;
 }
 
-/** @typedef {{ duration: number, position: number, since: number | null, ending: number }} Playing */
+/** @typedef {{ duration: number, position: number, since: number | null, ending: number, isRequested?: boolean }} Playing */
 /** @type {WeakMap<HTMLMediaElement, Playing>} */
 const players = new WeakMap();
 
@@ -183,6 +183,8 @@ function replaceMedia(win) {
     },
   );
   prototype.play = function () {
+    // An element that is in no document and has only <source> children has had no other cue to load.
+    if (!playing(this).isRequested) loadMedia(this, win);
     if (this.localName === "video") nameLimit("the picture of a video");
     if (this.paused)
       startTimer(win, () => ["play", "playing"].forEach((type) => this.dispatchEvent(new win.Event(type))));
@@ -204,6 +206,7 @@ function loadMedia(media, win) {
   const state = playing(media);
   const urls = [media.src, ...Array.from(media.querySelectorAll("source"), (source) => source.src)].filter(Boolean);
   if (urls.length === 0) return;
+  state.isRequested = true;
   hold(win, Promise.all(urls.map(measure)), (durations) => {
     state.duration = durations.find((duration) => !Number.isNaN(duration)) ?? NaN;
     // Sets the end of a sound that was told to play before it had loaded.

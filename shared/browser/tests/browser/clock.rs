@@ -38,6 +38,21 @@ fn transitions_and_web_animations_end_on_time_and_paused_ones_wait() {
 }
 
 #[test]
+fn an_animation_that_css_pauses_stays_where_it_was() {
+    let mut page = open(&page_of(&reporting(
+        "<style>@keyframes go { to { left: 200px } } p { position: fixed; left: 0; animation: go 2s linear }</style>
+        <p id=box>x</p><script>
+        setTimeout(() => (box.style.animationPlayState = 'paused'), 1005);
+        loop(() => (out.left = Math.round(box.getBoundingClientRect().left / 10)));
+        </script>",
+    )));
+    assert_eq!(counters(&mut page, 55, &[])["left"], 9.0);
+    // The fault needs a real frame before the pause.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    assert_eq!(counters(&mut page, 100, &[])["left"], 10.0);
+}
+
+#[test]
 fn web_animations_keep_their_rate_and_direction() {
     let game = script(
         "const slide = document.body.animate({ opacity: 0 }, 1000);
