@@ -2,7 +2,7 @@
 # Installs what is missing to build and run Playproof. With `dev`, also what the tests and linters need.
 set -eu
 cd "$(dirname "$0")/.."
-PATH="$PWD/target/node/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
+PATH="$PWD/target/node/bin:$PWD/target/tools/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
 mode=${1:-run}
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -54,7 +54,7 @@ install_browser() {
 
 setup_brew() {
     formulas="pkgconf ffmpeg nats-server"
-    [ "$mode" != dev ] || formulas="$formulas node shellcheck"
+    [ "$mode" != dev ] || formulas="$formulas node shellcheck micromamba prometheus"
     for formula in $formulas; do
         brew list "$formula" >/dev/null 2>&1 || brew install "$formula"
     done
@@ -86,6 +86,34 @@ setup_node() {
         tar -xzf - -C target/node --strip-components 1
 }
 
+# The fleet tests start real servers. These stay under target/, where nothing runs them as a service.
+setup_fleet_tools() {
+    packages="minio-server etcd kubernetes-server kubernetes-client kubernetes-helm docker-compose"
+    missing=
+    for program in minio etcd kube-apiserver kubectl helm docker-compose; do
+        [ -x "target/tools/bin/$program" ] || missing="$missing $program"
+    done
+    [ -n "$missing" ] || return 0
+    if ! has micromamba; then
+        echo "error: the fleet tests need$missing from conda-forge, and micromamba was not found" >&2
+        echo "hint: install it (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html)" >&2
+        exit 1
+    fi
+    rm -rf target/tools
+    # shellcheck disable=SC2086
+    micromamba create --yes --quiet --prefix "$PWD/target/tools" --override-channels --channel conda-forge $packages
+}
+
+# Unpacked and not installed, because the package would start a server for the whole network.
+unpack_prometheus() {
+    folder=$(mktemp -d)
+    download() { (cd "$folder" && apt-get download prometheus); }
+    download 2>/dev/null || { as_root apt-get update && download; }
+    dpkg-deb --extract "$folder"/prometheus_*.deb "$folder/files"
+    mv "$folder/files/usr/bin/prometheus" "$folder/files/usr/bin/promtool" target/tools/bin
+    rm -r "$folder"
+}
+
 if has apt-get; then
     setup_apt
 elif has brew; then
@@ -97,4 +125,6 @@ setup_rust
 if [ "$mode" = dev ]; then
     setup_node
     npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
+    setup_fleet_tools
+    if ! has prometheus && has apt-get; then unpack_prometheus; fi
 fi
