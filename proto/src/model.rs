@@ -50,6 +50,8 @@ pub struct Direction {
     pub panel: bool,
     /// What the user has asked for since the doc, oldest first.
     pub notes: Vec<String>,
+    /// The user's own plays, which every version is given beside the bots'.
+    pub tapes: Vec<Key<crate::SavedTape>>,
 }
 
 /// Only a name travels. Each worker looks up its endpoint and key in its own settings.

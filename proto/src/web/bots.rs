@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Point, Sighting};
+use super::{Point, Sighting, Tracks};
 use crate::Tape;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +37,7 @@ pub struct PersonaPlay {
     pub counters: BTreeMap<String, f64>,
     /// One typical episode, to film.
     pub tape: Tape,
+    pub tracks: Tracks,
     pub sightings: Vec<Sighting>,
     pub ticks: u64,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Measurement, Observation, Persona, PersonaPlay, Point, Reach, Ruling, Search, Sighting};
+use super::{Measurement, Observation, Persona, PersonaPlay, Point, Ruling, Search, Sighting};
 use crate::{Demand, FindingKind, PlaySummary, Spec, Tape};
 
 /// The share of its episodes that the newbie must win, unless the doc sets one.
@@ -48,7 +48,7 @@ impl Playtest {
     }
 
     pub fn is_won(&self) -> bool {
-        matches!(self.search.goal, Reach::Reached(_))
+        self.search.is_won()
     }
 
     pub fn is_endless(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Point};
+use super::{Chart, Fault, Leg, Point};
 use crate::{FindingKind, Tape};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,10 +27,20 @@ pub struct Search {
     pub levels: Vec<Level>,
     /// Whole world units that the player stood in or passed through.
     pub visited: Vec<(i32, i32)>,
+    /// One for each of `levels`.
+    pub charts: Vec<Chart>,
+    /// `route`, for the level map.
+    pub legs: Vec<Leg>,
     pub sightings: Vec<Sighting>,
     /// Faults that ended the search early.
     pub faults: Vec<Fault>,
     pub ticks: u64,
+}
+
+impl Search {
+    pub fn is_won(&self) -> bool {
+        matches!(self.goal, Reach::Reached(_))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -126,6 +126,9 @@ pub struct TestArgs {
     /// Answer an outside URL, such as an engine on a CDN, from a file
     #[arg(long, value_name = "URL=FILE")]
     pub map: Vec<String>,
+    /// Also replay, film and judge this tape, such as one saved in the viewer
+    #[arg(long, value_name = "FILE")]
+    pub tape: Vec<PathBuf>,
     /// Have this model read the doc, play and critique too [default: none]
     #[arg(long)]
     pub model: Option<String>,

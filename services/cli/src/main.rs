@@ -11,6 +11,7 @@ mod inbox;
 mod print;
 mod references;
 mod roles;
+mod tape_files;
 
 use std::process::ExitCode;
 

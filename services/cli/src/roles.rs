@@ -46,7 +46,7 @@ async fn work(job: Job, blobs: Blobs, recorder: Arc<Recorder>, models: Arc<Model
         Task::Build(task) => playproof_builder::build(task, conversation).await,
         Task::Smoke(task) => recorder.smoke(task, &blobs).await,
         Task::Playtest { play, policies } => {
-            recorder.playtest(play, policies.as_ref(), &job.answers, &blobs).await
+            recorder.playtest(play, policies.as_ref(), &job.direction.tapes, &job.answers, &blobs).await
         }
         Task::Experiment(task) => recorder.experiment(task, &blobs).await,
         Task::Edit(task) => playproof_media::edit(task, &blobs).await,

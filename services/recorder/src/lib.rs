@@ -10,6 +10,7 @@ mod plan;
 mod policy;
 mod reduce;
 mod sites;
+mod supplied;
 mod survey;
 mod symptoms;
 mod tapes;
@@ -19,7 +20,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use playproof_browser::{Browser, PageError};
-use playproof_proto::{Claim, ExperimentTask, Finding, Key, Output, PlayTask, Policy, Reply, Verdict};
+use playproof_proto::web::Recording;
+use playproof_proto::{
+    Claim, ExperimentTask, Finding, Key, Output, PlayTask, Policy, Reply, SavedTape, Verdict,
+};
 use playproof_store::Blobs;
 
 use crate::gathered::Gathered;
@@ -62,14 +66,16 @@ impl Recorder {
         &self,
         task: &PlayTask,
         policies: Option<&Key<Vec<Policy>>>,
+        tapes: &[Key<SavedTape>],
         answers: &[Vec<Output>],
         blobs: &Blobs,
     ) -> Result<Reply> {
+        // The user's tapes are a wave of their own, ahead of the bots'.
+        let Some((of_tapes, answers)) = answers.split_at_checked(usize::from(!tapes.is_empty())) else {
+            return Ok(Reply::Need(task.tasks(supplied::experiments(tapes, blobs).await?)));
+        };
         let mut gathered = Gathered { seed: task.seed, ..Gathered::default() };
-        for output in answers.iter().flatten() {
-            let Output::Recorded(recording) = output else { bail!("an experiment gave no recording") };
-            gathered.add(blobs.get(recording).await?);
-        }
+        recordings(answers, blobs).await?.into_iter().for_each(|recording| gathered.add(recording));
         if answers.len() < plan::WAVES {
             let wave = plan::wave(answers.len(), &gathered, blobs).await?;
             if !wave.is_empty() {
@@ -78,6 +84,13 @@ impl Recorder {
         }
         let page = blobs.get(&task.game).await?.entry;
         let mut playtest = reduce::reduce(&gathered, &page);
+        let (notes, tape_footage) =
+            supplied::add(tapes, &recordings(of_tapes, blobs).await?, &mut gathered, blobs).await?;
+        if !tapes.is_empty() {
+            let state_hash = playtest.summary.state_hash;
+            playtest = reduce::reduce(&gathered, &page);
+            playtest.summary.state_hash = state_hash;
+        }
         let mut policy_footage = Vec::new();
         if let Some(policies) = policies {
             let policies = blobs.get(policies).await?;
@@ -90,6 +103,8 @@ impl Recorder {
             footage.reverse();
         }
         footage.extend(policy_footage);
+        footage.splice(0..0, tape_footage);
+        playtest.summary.notes.extend(notes);
         Ok(Reply::Done(Output::Played { playtest: blobs.put(&playtest).await?, footage }))
     }
 
@@ -98,4 +113,13 @@ impl Recorder {
         let recording = experiment::run(&game, task.seed, &task.experiment, blobs).await?;
         Ok(Reply::Done(Output::Recorded(blobs.put(&recording).await?)))
     }
+}
+
+async fn recordings(answers: &[Vec<Output>], blobs: &Blobs) -> Result<Vec<Recording>> {
+    let mut recordings = Vec::new();
+    for output in answers.iter().flatten() {
+        let Output::Recorded(recording) = output else { bail!("an experiment gave no recording") };
+        recordings.push(blobs.get(recording).await?);
+    }
+    Ok(recordings)
 }

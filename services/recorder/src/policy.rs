@@ -62,6 +62,13 @@ pub async fn play(game: &Game, source: &str, start: &Tape) -> Result<(PolicyPlay
         bench.play(tape).await?;
     }
     let playback = bench.play(&play.tape).await?.playback;
+    let PolicyPlay { is_won, counters, pickups, .. } = shown_by(&play.tape, &playback);
+    Ok((PolicyPlay { is_won, counters, pickups, sightings: bench.tested.sightings, ..play }, playback))
+}
+
+/// What one tape proves can be reached.
+pub fn shown_by(tape: &Tape, playback: &Playback) -> PolicyPlay {
+    let mut play = PolicyPlay { tape: tape.clone(), ..PolicyPlay::default() };
     play.is_won = playback.end.as_ref().is_some_and(|end| end.status == Status::Won);
     let states = playback.samples.iter().map(|sample| &sample.state).chain(&playback.end);
     for (name, value) in states.flat_map(|state| &state.counters) {
@@ -69,8 +76,7 @@ pub async fn play(game: &Game, source: &str, start: &Tape) -> Result<(PolicyPlay
     }
     let pickups = playback.events.iter().filter(|event| event.kind == EventKind::Pickup);
     play.pickups = pickups.map(|event| (event.subject.clone(), event.tick)).collect();
-    play.sightings = bench.tested.sightings;
-    Ok((play, playback))
+    play
 }
 
 async fn episode(game: &Game, source: &str, start: &Tape) -> Result<Episode, PageError> {
@@ -95,7 +101,7 @@ pub fn with_policies(without: Playtest, gathered: &mut Gathered, policies: &[Pol
 }
 
 /// A tape outranks a search that gave up, or that was wrong.
-fn add_evidence(gathered: &mut Gathered, play: &PolicyPlay) {
+pub fn add_evidence(gathered: &mut Gathered, play: &PolicyPlay) {
     let search = &mut gathered.search;
     if play.is_won && !matches!(search.goal, Reach::Reached(_)) {
         search.goal = Reach::Reached(play.tape.clone());

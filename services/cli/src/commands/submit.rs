@@ -9,7 +9,7 @@ use playproof_coordinator::Journal;
 use playproof_model::BUILTIN;
 use playproof_proto::{
     Baseline, Budget, Casting, Direction, Gate, Limits, ModelRole, Problem, Purpose, Request, Rubric, RunId,
-    Source, Spec,
+    SavedTape, Source, Spec,
 };
 use playproof_settings::{Settings, read_rubric, read_text};
 
@@ -18,6 +18,7 @@ use crate::drive::Driver;
 use crate::game_files::{Extras, read_game, store_game};
 use crate::home::Home;
 use crate::print::{Printer, write_junit};
+use crate::tape_files::read_tapes;
 use crate::{Exit, baseline, casting};
 
 const MAX_CANDIDATES: u32 = 16;
@@ -30,6 +31,7 @@ struct Input {
     template: Option<String>,
     purpose: Purpose,
     baseline: Option<Baseline>,
+    tapes: Vec<SavedTape>,
     model: String,
     cast: BTreeMap<ModelRole, Casting>,
     candidates: u32,
@@ -92,6 +94,7 @@ pub async fn run(args: RunArgs, home: &Home, printer: Printer) -> Result<Exit> {
         template: args.template.or(settings.template.clone()),
         purpose: Purpose::Improve(limits),
         baseline: None,
+        tapes: Vec::new(),
         model,
         cast,
         candidates,
@@ -123,6 +126,7 @@ pub async fn test(args: TestArgs, home: &Home, printer: Printer) -> Result<Exit>
             accepted,
         }),
         baseline: known.clone(),
+        tapes: read_tapes(&args.tape)?,
         cast: casting::cast(&roles, &model, BTreeMap::new(), &args.judging.role, &home.settings)?,
         model,
         candidates: 1,
@@ -145,14 +149,14 @@ pub fn new_run_id() -> RunId {
 }
 
 async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer) -> Result<(Journal, Exit)> {
-    let Input { name, doc, site, template, mut purpose, baseline, model, cast, candidates } = input;
+    let Input { name, doc, site, template, mut purpose, baseline, tapes, model, cast, candidates } = input;
     let settings = &home.settings;
     let base =
         Budget { tokens: settings.max_tokens.unwrap_or(casting::DEFAULT_TOKENS), dollars: settings.max_cost };
     let budget = casting::budget(&args.budget, base, &cast)?;
     let (seed, panel) =
         (args.seed.or(settings.seed).unwrap_or(1).into(), args.panel || settings.panel == Some(true));
-    let direction = Direction { cast, seed, fresh: args.fresh, candidates, panel, notes: Vec::new() };
+    let mut direction = Direction { cast, seed, fresh: args.fresh, candidates, panel, ..Direction::default() };
     doc.iter().try_for_each(|doc| doc.check(template.as_deref(), site.is_some(), &direction))?;
     let rubric = rubric(args, settings)?;
     let id = args.id.clone().unwrap_or_else(new_run_id);
@@ -162,6 +166,9 @@ async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer)
     let blobs = home.store.blobs(&id);
     if let (Purpose::Test(gate), Some(baseline)) = (&mut purpose, baseline) {
         gate.baseline = Some(blobs.put(&baseline).await?);
+    }
+    for tape in &tapes {
+        direction.tapes.push(blobs.put(tape).await?);
     }
     let (source, doc_path) = match doc {
         Some(doc) => (Source::Doc(blobs.put_file(doc.text, "md").await?), doc.path),

@@ -120,6 +120,7 @@ impl Atlas {
         for level in self.levels_inspected..self.levels.len() {
             let (seen, world) = sim.inspect(&self.levels[level].entry).await?;
             self.follow(sim.catalog());
+            self.levels[level].chart = crate::chart::sketch(&seen, world.as_ref());
             self.levels[level].set_world(&world.unwrap_or_default(), &self.body);
             self.add_targets(level, &seen, sim.catalog());
             self.stand_still(level, sim).await?;

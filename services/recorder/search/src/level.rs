@@ -1,7 +1,7 @@
 //! What is known of one level: its edges, its solids and the things in it worth going to.
 
 use playproof_browser::rollout::{Held, Snapshot};
-use playproof_proto::web::{Point, Rect, World};
+use playproof_proto::web::{Chart, Point, Rect, World};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -27,6 +27,7 @@ pub struct Level {
     pub is_hurried: bool,
     /// The lowest place known to be part of the level.
     pub lowest: f64,
+    pub chart: Chart,
     has_grown: bool,
     /// In order of `x + y`.
     targets: Vec<Target>,
@@ -50,6 +51,7 @@ impl Level {
             goal,
             bounds: None,
             is_hurried: false,
+            chart: Chart::default(),
             has_grown: false,
             lowest,
             targets: Vec::new(),

@@ -3,6 +3,7 @@
 
 mod atlas;
 mod body;
+mod chart;
 mod death_loop;
 mod explore;
 mod facts;
@@ -19,6 +20,7 @@ mod straighten;
 mod suspects;
 mod trust;
 
+pub use chart::{legs, retrace};
 pub use prove::region;
 pub use shorten::shorten;
 pub use softlock::is_softlocked;

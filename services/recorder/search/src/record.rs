@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use playproof_browser::rollout::{Change, Look, Snapshot};
 use playproof_proto::FindingKind;
 use playproof_proto::web::{Fault, Point, Status};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::atlas::Atlas;
 use crate::state::State;
@@ -37,7 +37,8 @@ pub struct Record {
     pub errors: BTreeMap<(FindingKind, String), (Snapshot, Point)>,
     /// Out of bounds, inside a solid, or just killed: the soonest in each part of each level.
     suspects: BTreeMap<FindingKind, BTreeMap<Part, Moment>>,
-    visited: FxHashSet<(i32, i32)>,
+    /// By level and whole world unit, with the height of any ground that the player stood on there.
+    visited: FxHashMap<(usize, i32, i32), Option<f64>>,
 }
 
 impl Record {
@@ -48,7 +49,9 @@ impl Record {
         atlas: &Atlas,
         mut snapshot: impl FnMut() -> Snapshot,
     ) {
-        self.visited.insert((state.place.x.floor() as i32, state.place.y.floor() as i32));
+        let Point { x, y } = state.place;
+        let ground = self.visited.entry((state.level, x.floor() as i32, y.floor() as i32)).or_default();
+        *ground = ground.or((look.player.grounded && !look.died).then_some(y));
         for change in &look.changes {
             if let Change::Taken(item) = *change {
                 self.pickups.entry(item).or_insert_with(&mut snapshot);
@@ -118,6 +121,10 @@ impl Record {
     }
 
     pub fn visited(&self) -> Vec<(i32, i32)> {
-        self.visited.iter().copied().collect::<BTreeSet<_>>().into_iter().collect()
+        self.visited.keys().map(|&(_, x, y)| (x, y)).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn places(&self) -> BTreeMap<(usize, i32, i32), Option<f64>> {
+        self.visited.iter().map(|(&place, &ground)| (place, ground)).collect()
     }
 }

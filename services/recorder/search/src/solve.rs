@@ -1,11 +1,12 @@
 //! The Solve job, from the trust check to the proofs.
 
-use playproof_browser::rollout::{Detail, Hold, Method, Rollout, Simulator, Snapshot};
+use playproof_browser::rollout::{Look, Method, Simulator, Snapshot};
 use playproof_browser::{Game, PageError};
 use playproof_proto::web::{Approach, Level, Point, Reach, Search};
 use playproof_proto::{FindingKind, Tape};
 
 use crate::atlas::Atlas;
+use crate::chart::{charts, legs, retrace};
 use crate::explore::{Aim, Budget, Explorer, Grain, Stop, nearest_approach};
 use crate::lab::Lab;
 use crate::prove::{Draft, Failure, prove, sighting};
@@ -140,7 +141,10 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
         guide = quickest.snapshot.clone();
         (lab.record.quickest_win, lab.record.richest_win) = (Some(quickest), Some(richest));
     }
-    draft.search.route = route(&guide, lab).await?;
+    let looks = retrace(&mut lab.sim, &guide, usize::MAX).await?;
+    let on_time = looks.iter().filter(|look| look.tick % ROUTE_INTERVAL == 0 || look.tick == guide.tick());
+    draft.search.route = [lab.atlas.start.place].into_iter().chain(on_time.map(Look::place)).collect();
+    draft.search.legs = legs(&looks);
     tracing::debug!(work = lab.work(), "shortened");
     Ok(())
 }
@@ -246,32 +250,6 @@ fn add_record(lab: &Lab, search: &mut Search) {
         .map(|level| Level { start: level.start, goal: level.goal, bounds: level.bounds })
         .collect();
     search.visited = record.visited();
+    search.charts = charts(lab);
     search.ticks = sim.ticks();
-}
-
-async fn route(guide: &Snapshot, lab: &mut Lab) -> Result<Vec<Point>, PageError> {
-    // Split the holds so that one ends at every point of the route.
-    let (mut holds, mut tick) = (Vec::new(), 0);
-    for Hold { held, ticks } in guide.holds() {
-        let end = tick + ticks;
-        while tick < end {
-            let ticks = (ROUTE_INTERVAL - tick % ROUTE_INTERVAL).min(end - tick);
-            holds.push(Hold { held, ticks });
-            tick += ticks;
-        }
-    }
-    let (mut route, mut at, mut left) = (vec![lab.atlas.start.place], lab.sim.start(), &holds[..]);
-    // A rollout stops at each death.
-    while !left.is_empty() {
-        let looks = lab.run(&[Rollout::new(&at, left.to_vec())], Detail::Holds).await?.remove(0).looks;
-        route.extend(
-            looks
-                .iter()
-                .filter(|look| look.tick % ROUTE_INTERVAL == 0 || look.tick == tick)
-                .map(|look| look.place()),
-        );
-        let (played, rest) = left.split_at(looks.len().max(1));
-        (at, left) = (at.after(played), rest);
-    }
-    Ok(route)
 }

@@ -64,7 +64,7 @@ impl Studio {
     async fn playtest(&self, quirks: &[&str]) -> Playtest {
         let (task, mut answers) = (self.game(quirks).await, Vec::new());
         loop {
-            match self.recorder.playtest(&task, None, &answers, &self.blobs).await.unwrap() {
+            match self.recorder.playtest(&task, None, &[], &answers, &self.blobs).await.unwrap() {
                 Reply::Done(Output::Played { playtest, .. }) => {
                     return self.blobs.get(&playtest).await.unwrap();
                 }

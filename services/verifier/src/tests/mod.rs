@@ -253,6 +253,7 @@ fn newbie(wins: u32, interval: (f64, f64)) -> PersonaPlay {
         distance: 20.0,
         counters: Default::default(),
         tape: tape(120),
+        tracks: Default::default(),
         sightings: Vec::new(),
         ticks: 0,
     }
@@ -260,7 +261,7 @@ fn newbie(wins: u32, interval: (f64, f64)) -> PersonaPlay {
 
 fn claim(kind: FindingKind, subject: &str, test: Test) -> Claim {
     let (subject, summary) = (subject.to_owned(), "claimed".to_owned());
-    Claim { kind, subject, summary, tape: None, ticks: (0, 600), place: None, test }
+    Claim { kind, subject, summary, tape: None, ticks: (0, 600), place: None, test, by_model: false }
 }
 
 /// As "kind subject".

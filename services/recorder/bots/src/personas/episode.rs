@@ -1,7 +1,7 @@
 //! One player's visit: move after move, with retries, until it wins, gives up or runs out of time.
 
 use playproof_browser::rollout::{Detail, Held, Look, Rollout, Snapshot};
-use playproof_proto::web::{Point, Status};
+use playproof_proto::web::{Death, Status};
 
 use super::moves::Slip;
 use super::planner::{Planner, Situation, is_alive};
@@ -24,7 +24,7 @@ pub struct Episode {
     /// The end of play, or of the first game over: no tape can restart the game.
     pub end: Snapshot,
     pub ticks: u32,
-    pub deaths: Vec<Point>,
+    pub deaths: Vec<Death>,
     pub survived_ticks: u32,
     pub distance: f64,
 }
@@ -63,7 +63,7 @@ impl Visitor<'_> {
             Situation { at: self.start.clone(), look: guide.start().clone(), progress, sees_trouble: false };
         let mut now = self.follow(&fresh, Rollout::new(&fresh.at, vec![idle(self.hesitation.max(1))])).await;
         let mut ticks = now.at.tick();
-        let (mut deaths, mut setbacks, mut distance) = (Vec::<Point>::new(), 0, 0.0_f64);
+        let (mut deaths, mut setbacks, mut distance) = (Vec::<Death>::new(), 0, 0.0_f64);
         let (mut first_death, mut game_over) = (None, None);
         // After wandering off, a move must beat the score at which the player got stuck.
         let (mut bar, mut wanders) = (now.progress.score, 0);
@@ -74,12 +74,13 @@ impl Visitor<'_> {
             }
             if !is_alive(&now.look) {
                 let place = now.look.before;
-                deaths.push(place);
+                deaths.push(Death { goal: now.look.goal, place });
                 first_death.get_or_insert(ticks);
                 if self.rehearsal.is_some() && self.planner.is_near_movers(&now.look) {
                     break Ending::Abandoned;
                 }
-                let here = deaths.iter().filter(|other| guide.ticks_between(**other, place) < 2.0 * PLACE);
+                let here =
+                    deaths.iter().filter(|other| guide.ticks_between(other.place, place) < 2.0 * PLACE);
                 if guide.is_endless() || here.count() >= PATIENCE {
                     break Ending::Lost;
                 }

@@ -10,8 +10,9 @@ mod rehearsal;
 mod route;
 mod skilled;
 
+use playproof_browser::rollout::Method;
 use playproof_browser::{Game, PageError};
-use playproof_proto::web::{Persona, PersonaPlay, Point};
+use playproof_proto::web::{Persona, PersonaPlay, Point, Tracks};
 use playproof_proto::{TICKS_PER_SECOND, Tape};
 
 use self::episode::{Ending, Episode, PLACE};
@@ -21,6 +22,7 @@ use crate::roles::Roles;
 use crate::stats::{median, median_by, wilson};
 
 const LONGEST_FILM: u32 = 60 * TICKS_PER_SECOND;
+const MOST_DEATHS: usize = 1000;
 
 /// Plays a game that is on the contract. `guide` is the solver's best tape, winning or not, and like every
 /// tape returned it begins with `start`.
@@ -55,13 +57,20 @@ pub async fn play(
         }
     };
     let typical = typical.or(episodes.iter().chain(&others).max_by(|a, b| a.distance.total_cmp(&b.distance)));
-    let tape = lockstep.sim.tape(&typical.map_or(lockstep.sim.start(), |e| e.end.clone())).cut(LONGEST_FILM);
+    let end = typical.map_or(lockstep.sim.start(), |e| e.end.clone());
+    let tape = lockstep.sim.tape(&end).cut(LONGEST_FILM);
 
     let mut ticks = lockstep.sim.ticks();
     if persona == Persona::Random {
         ticks += u64::from(tape.ticks);
         random::watch(game, &tape).await?.into_iter().for_each(|sighting| lockstep.sight(sighting));
     }
+    // Without snapshots each life costs a page load.
+    let lives = if lockstep.sim.method() == Method::Snapshots { 8 } else { 1 };
+    let tracks = Tracks {
+        legs: playproof_search::legs(&playproof_search::retrace(&mut lockstep.sim, &end, lives).await?),
+        deaths: episodes.iter().chain(&others).flat_map(|e| e.deaths.clone()).take(MOST_DEATHS).collect(),
+    };
     let played = if episodes.is_empty() { &others } else { &episodes };
     let survival = played.iter().map(|e| f64::from(e.survived_ticks) / f64::from(TICKS_PER_SECOND));
     Ok(PersonaPlay {
@@ -75,6 +84,7 @@ pub async fn play(
         distance: median(played.iter().map(|episode| episode.distance)).unwrap_or_default(),
         counters: lockstep.counters,
         tape,
+        tracks,
         sightings: lockstep.sightings,
         ticks,
     })
@@ -83,7 +93,7 @@ pub async fn play(
 fn deaths_by_place<'a>(guide: &Guide, episodes: impl Iterator<Item = &'a Episode>) -> Vec<(Point, u32)> {
     const MOST_PLACES: usize = 32;
     let mut places: Vec<(Point, u32)> = Vec::new();
-    for &death in episodes.flat_map(|episode| &episode.deaths) {
+    for death in episodes.flat_map(|episode| &episode.deaths).map(|death| death.place) {
         match places.iter_mut().find(|(place, _)| guide.ticks_between(*place, death) < PLACE) {
             Some((mean, count)) => {
                 *count += 1;

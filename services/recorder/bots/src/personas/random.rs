@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use futures::FutureExt;
 use playproof_browser::rollout::{Detail, Held, Hold, Method, Rollout, Snapshot};
 use playproof_browser::{Game, Load, PageError, Watch};
-use playproof_proto::web::{EventKind, Point, Sighting, Status};
+use playproof_proto::web::{Death, EventKind, Point, Sighting, Status};
 use playproof_proto::{FindingKind, Tape};
 use rustc_hash::FxHashMap;
 
@@ -81,7 +81,7 @@ impl Masher<'_> {
             at = at.after(&between(burst, 0, (look.tick - at.tick()).clamp(1, duration(burst))));
             distance = distance.max(self.guide.ticks_between(self.guide.start().place(), look.place()));
             if !is_alive(look) {
-                deaths.push(look.before);
+                deaths.push(Death { goal: look.goal, place: look.before });
                 first_death.get_or_insert(at.tick());
                 ending = Ending::Lost;
             }
