@@ -15,6 +15,7 @@ install: setup
 test: setup-dev
 	npm test --silent
 	cargo test --workspace --locked
+	node services/viewer/tests/all.js
 
 lint: setup-dev
 	cargo fmt --all --check

@@ -38,6 +38,8 @@ pub enum Command {
     },
     /// Show a run's checks, findings and footage
     Report(ReportArgs),
+    /// Show the runs in your browser, live
+    View(ViewArgs),
     /// Stop a run, keeping all of its work
     Stop {
         /// A run's id, the end of one, or `last`
@@ -61,6 +63,8 @@ pub enum Command {
         #[arg(required = true, value_name = "ROLE", value_parser = role_names())]
         roles: Vec<String>,
     },
+    /// Delete old runs and batches, safely beside running work
+    Gc(crate::commands::gc::GcArgs),
     /// Check that Chromium, nats-server, video encoding and the store work
     Doctor,
 }
@@ -227,9 +231,25 @@ pub struct ReportArgs {
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Also write one HTML file that holds the whole report, footage included
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Also write the best version's reel, clips, contact sheets and tapes to this folder
     #[arg(long, value_name = "DIR")]
     pub evidence: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct ViewArgs {
+    /// Open at this run: an id, the end of one, or `last`
+    pub run: Option<String>,
+    /// An IP address and port. Any but loopback needs a token: PLAYPROOF_VIEW_TOKEN, or else a printed one
+    /// [default: 127.0.0.1:7700, or a free port]
+    #[arg(long, value_name = "ADDR")]
+    pub listen: Option<std::net::SocketAddr>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 #[derive(Debug, Args)]

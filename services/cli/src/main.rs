@@ -85,6 +85,7 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Test(args) => commands::submit::test(args, &home()?, printer).await,
         Command::Status { run } => commands::read::status(run, &home()?, printer).await,
         Command::Report(args) => commands::read::report(args, &home()?, printer).await,
+        Command::View(args) => commands::view::view(args, &home()?, printer).await,
         Command::Stop { run } => commands::control::stop(&run, &home()?, printer).await,
         Command::Resume(args) => commands::control::resume(args, &home()?, printer).await,
         Command::Replay(args) => commands::replay::replay(args, &home()?, printer).await,
@@ -92,6 +93,7 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Export(args) => commands::export::export(args, &home()?, printer).await,
         Command::Worker { roles } => commands::worker::worker(&roles, &home()?, printer).await,
         Command::Inbox(command) => commands::inbox::inbox(command, &home()?, printer).await,
+        Command::Gc(args) => commands::gc::gc(args, &home()?, printer).await,
         Command::Mcp => commands::mcp::mcp(home()?).await,
         Command::Doctor => commands::doctor::doctor(&settings, printer).await,
     }

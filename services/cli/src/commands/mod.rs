@@ -3,10 +3,12 @@
 pub mod control;
 pub mod doctor;
 pub mod export;
+pub mod gc;
 pub mod inbox;
 pub mod mcp;
 pub mod play;
 pub mod read;
 pub mod replay;
 pub mod submit;
+pub mod view;
 pub mod worker;

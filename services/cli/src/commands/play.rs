@@ -58,7 +58,7 @@ pub async fn play(args: PlayArgs, home: &Home, printer: Printer) -> Result<Exit>
 }
 
 /// A browser needs most of the user's environment, but no key.
-fn open_browser(url: &Url) -> bool {
+pub fn open_browser(url: &Url) -> bool {
     let is_secret = |name: &std::ffi::OsString| {
         ["KEY", "TOKEN", "PLAYPROOF"].iter().any(|word| name.to_string_lossy().contains(word))
     };

@@ -1,0 +1,100 @@
+// One run: its heading, the choice of version, and its tabs.
+
+import { watch } from "../lib/data.js";
+import { h, redraw } from "../lib/dom.js";
+import { date, dollars, duration, number, score } from "../lib/format.js";
+import { currentRoute, href } from "../lib/route.js";
+import { badge, icon } from "../lib/ui.js";
+import { overviewTab } from "../tabs/overview.js";
+
+/** @import { Run, Tab, TabVisit, Version, Visit } from "../types.js" */
+
+/** @type {Tab[]} */
+const TABS = [
+  overviewTab,
+];
+
+/** @param {Visit} visit */
+export async function runPage({ path, signal, setTitle }) {
+  const [head, body] = [h("div", { class: "run-head" }), h("div", { class: "run-body" })];
+  let drawn = "";
+  let erase = new AbortController();
+  signal.addEventListener("abort", () => erase.abort());
+
+  await watch(`runs/${path[1]}`, signal, (/** @type {Run} */ run) => {
+    const { query } = currentRoute();
+    const tabs = TABS.filter((tab) => tab.isShown?.(run) ?? true);
+    const tab = tabs.find(({ id }) => id === path[2]) ?? tabs[0];
+    const numbered = (/** @type {unknown} */ n) => run.versions.find((version) => version.n === Number(n));
+    const chosen = numbered(query.get("v"));
+    const version = chosen ?? numbered(run.best) ?? run.versions.at(-1) ?? null;
+    /** @type {TabVisit["link"]} */
+    const link = (id, more) => href(`runs/${run.run}/${id}`, { v: chosen?.n, ...more });
+
+    setTitle(`${run.title || run.name} (${run.state})`);
+    const tabLinks = tabs.map((one, index) => {
+      const count = one.count?.(run, version);
+      const props = { href: link(one.id), "aria-current": one === tab && "page", "aria-keyshortcuts": index < 9 && index + 1 };
+      return h("a", props, one.label, Boolean(count) && h("span", { class: "count" }, count));
+    });
+    const bar = h("nav", { class: "tabs", "aria-label": "Parts of the run" }, tabLinks);
+    redraw(head, heading(run), versionPicker(run, version, (v) => link(tab.id, { v })), bar);
+    requestAnimationFrame(() => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo));
+
+    const watched = JSON.stringify([tab.id, version?.n, version?.kept, version ? null : run.state, tab.watches?.(run)]);
+    if (watched === drawn) return;
+    drawn = watched;
+    erase.abort();
+    erase = new AbortController();
+    redraw(body, tab.draw({ run, version, query, signal: erase.signal, link }));
+  });
+  return [head, body];
+}
+
+/** @param {Run} run */
+function heading(run) {
+  const tokens = run.usage.input_tokens + run.usage.output_tokens;
+  const facts = [
+    run.title && run.name,
+    h("code", {}, run.run),
+    `${run.is_test ? "test, " : ""}model ${run.model}, seed ${run.seed}`,
+    date(run.started),
+    duration(run.seconds),
+    tokens > 0 && `${number(tokens)} tokens${run.usage.dollars > 0 ? `, ${dollars(run.usage.dollars)}` : ""}`,
+    run.batch && h("a", { href: href(`batches/${run.batch}`) }, "in a batch"),
+  ];
+  return h(
+    "div",
+    { class: "heading" },
+    h("div", { class: "title" }, h("h1", {}, run.title || run.name), badge(run.state)),
+    h("ul", { class: "facts" }, facts.filter(Boolean).map((fact) => h("li", {}, fact))),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {Version | null} shown
+ * @param {(n: number) => string} link
+ */
+function versionPicker({ versions, best }, shown, link) {
+  if (versions.length < 2 || !shown) return null;
+  const links = versions.map((version, index) => {
+    const fate = version.n === best ? "best" : version.kept ? "kept" : "rejected";
+    const props = {
+      href: link(version.n),
+      class: fate,
+      title: `Version ${version.n}: ${fate}`,
+      "aria-current": version === shown && "true",
+      "aria-keyshortcuts": (versions[index + 1] === shown && "[") || (versions[index - 1] === shown && "]"),
+    };
+    return h("a", props, fate === "best" && icon("star"), h("b", {}, `v${version.n}`), h("span", {}, score(version.score)));
+  });
+  return h("nav", { class: "segments versions", "aria-label": "Versions" }, links);
+}
+
+/** @param {Element} link */
+function scrollSidewaysTo(link) {
+  const bar = /** @type {HTMLElement} */ (link.parentElement);
+  const [inner, outer] = [link.getBoundingClientRect(), bar.getBoundingClientRect()];
+  bar.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+}
