@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::web::{Point, Sighting};
-use crate::{File, Key, Tape, content_hash};
+use crate::{File, Key, TICKS_PER_SECOND, Tape, content_hash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -105,6 +105,8 @@ pub struct Claim {
     pub ticks: (u32, u32),
     pub place: Option<Point>,
     pub test: Test,
+    /// Whether a model critic raised it.
+    pub by_model: bool,
 }
 
 impl Claim {
@@ -118,6 +120,7 @@ impl Claim {
             ticks: (0, sighting.tape.ticks),
             place: sighting.place,
             test: Test::BuiltIn,
+            by_model: false,
         }
     }
 }
@@ -171,6 +174,17 @@ impl Finding {
             clip: None,
             on_new_ground: false,
         }
+    }
+
+    /// The ticks of its tape that are worth filming: the seconds up to the fault, and a moment after it.
+    pub fn clip_ticks(&self) -> Option<(u32, u32)> {
+        let last = match self.kind {
+            FindingKind::BootFailure => 0,
+            // Filming the tick that hangs would only wait for the watchdog again.
+            FindingKind::Hang => self.tick?.saturating_sub(1),
+            _ => self.tick?.saturating_add(TICKS_PER_SECOND),
+        };
+        (last > 0).then(|| (last.saturating_sub(5 * TICKS_PER_SECOND), last))
     }
 
     pub fn is_confirmed(&self) -> bool {

@@ -49,6 +49,9 @@ impl fmt::Display for RunId {
     }
 }
 
+/// A batch is named as a run is, and shares the runs' names so that commands can take either.
+pub type BatchId = RunId;
+
 /// A hash of the run, the task, its answers so far and the retry number.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct JobId(pub(crate) String);

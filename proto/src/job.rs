@@ -75,6 +75,8 @@ pub enum Reply {
     Wait(Wait),
     /// The user's input cannot be used, and trying again would not help.
     Refused(Problem),
+    /// The builder's or fixer's model gave no reply that could be used. That is its own failure, not the system's.
+    Unusable(String),
     /// The system failed on every attempt, or in a way that only the user can mend.
     Failed(String),
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::web::Playtest;
 use crate::{
-    Baseline, Budget, Candidate, Direction, File, Finding, Game, Job, JobId, Judgement, Key, Media, Policy,
-    Reply, Rubric, RunState, Severity, Spec,
+    Baseline, BatchId, Budget, Candidate, Designed, Direction, File, Finding, Game, Job, JobId, Judgement, Key, Media, Policy,
+    Reply, Rubric, RunId, RunState, Severity, Spec,
 };
 
 /// What the user asked for. Everything that decides the outcome is here, so any coordinator decides alike.
@@ -29,6 +29,8 @@ pub struct Request {
     pub rubric: Rubric,
     /// Whether a command drives it with a broker of its own, or a fleet does.
     pub is_local: bool,
+    /// A batch's jobs give way to those of single runs.
+    pub batch: Option<BatchId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +40,8 @@ pub enum Source {
     Doc(Key<File>),
     /// Frozen already: another run's spec, or an empty one for a game without a doc.
     Spec { spec: Key<Spec>, title: String },
+    /// A copy of the spec that this design run makes.
+    Design(RunId),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +51,8 @@ pub enum Purpose {
     Improve(Limits),
     /// Judge the game once, and change nothing.
     Test(Gate),
+    /// Only make the spec, for these runs of a batch.
+    Design(Vec<RunId>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -94,6 +100,10 @@ pub enum Event {
     Resumed(Box<Request>),
     /// What a job waited for has come.
     Woken(JobId),
+    /// The design run that this one waited for has ended.
+    Designed(Designed),
+    /// `gc` has claimed the ended run. Nothing follows, so a racing `resume` loses.
+    Deleted,
 }
 
 /// Changes that name no version apply to the newest one.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Finding;
+use crate::{Finding, Verdicts};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Judgement {
@@ -15,6 +15,9 @@ pub struct Judgement {
     /// What it takes away from the best version, if that is more than a repair needs.
     pub deletion: Option<String>,
     pub play: PlaySummary,
+    /// What became of the claims of a model critic, and of the builtin one.
+    pub model_claims: Verdicts,
+    pub builtin_claims: Verdicts,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

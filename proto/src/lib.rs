@@ -3,6 +3,7 @@
 //! `docs/architecture.md` has the glossary: run, spec, version, tape, claim, finding, job.
 
 mod baseline;
+mod batch;
 pub mod codec;
 mod finding;
 mod game;
@@ -21,6 +22,7 @@ mod task;
 pub mod web;
 
 pub use baseline::*;
+pub use batch::*;
 pub use finding::*;
 pub use game::*;
 pub use ids::*;

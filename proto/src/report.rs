@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Check, Exchange, Finding, Media, ModelRole, PlaySummary, RunId, Usage};
+use crate::{BatchId, Check, Exchange, Finding, JobId, Media, ModelRole, PlaySummary, RunId, Stage, Tally, Usage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +29,7 @@ pub struct Summary {
     pub reason: String,
     pub name: String,
     pub title: String,
+    pub batch: Option<BatchId>,
     pub model: String,
     /// The roles that a model plays.
     pub roles: BTreeMap<ModelRole, String>,
@@ -41,6 +42,9 @@ pub struct Summary {
     /// The number of the best version.
     pub best: Option<u32>,
     pub score: Option<f64>,
+    /// Only for a run of a batch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tally: Option<Tally>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,6 +53,31 @@ pub struct Report {
     pub summary: Summary,
     pub versions: Vec<VersionReport>,
     pub calls: Vec<Call>,
+    /// Those that are not done.
+    pub jobs: Vec<JobReport>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobReport {
+    pub job: JobId,
+    pub stage: Stage,
+    pub task: String,
+    /// How many times it has been opened again, after a failure or a wait.
+    pub retry: u32,
+    #[serde(flatten)]
+    pub state: JobState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum JobState {
+    /// Queued, or with a worker.
+    Open,
+    /// For other jobs, or for something outside.
+    Waiting,
+    Failed {
+        cause: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,62 +2,83 @@
 
 use std::fs::{self, File, TryLockError};
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use playproof_browser::BrowserSettings;
-use playproof_coordinator::{Journal, Run, Version};
-use playproof_proto::{File as StoredFile, Key, Problem, Report, RunId, RunState, Spec, Summary};
+use playproof_coordinator::{Journal, Run, Runs, Version};
+use playproof_proto::{File as StoredFile, Key, Problem, RunId, Spec};
+use playproof_queue::{Access, Queue};
 use playproof_settings::Settings;
-use playproof_store::Store;
-use url::Url;
+use playproof_store::{Location, Store};
 
 #[derive(Debug)]
 pub struct Home {
     pub settings: Settings,
     pub store: Store,
-    pub store_folder: PathBuf,
-    locks: PathBuf,
+    pub location: Location,
+    pub runs: Arc<Runs>,
 }
 
 impl Home {
+    /// With a store elsewhere, nothing is written to the home folder until a run is locked.
     pub fn open(settings: Settings) -> Result<Self> {
         let home = settings.home()?;
-        let store_folder = match &settings.store {
-            None => home.join("store"),
-            Some(location) => store_folder(location)?,
+        let location = match &settings.store {
+            None => Location::Folder(home.join("store")),
+            Some(location) => location.parse()?,
         };
-        let locks = home.join("locks");
-        for folder in [&store_folder, &locks] {
-            fs::create_dir_all(folder).map_err(|error| {
-                let cause = format!("cannot create {}: {error}", folder.display());
-                Problem::new(cause, "point --home and --store at folders that you can write")
-            })?;
-        }
-        let store_folder = std::path::absolute(store_folder)?;
-        Ok(Self { store: Store::in_folder(&store_folder)?, settings, store_folder, locks })
+        let (location, variables) = match location {
+            Location::Folder(folder) => (Location::Folder(std::path::absolute(folder)?), Vec::new()),
+            remote => (remote, playproof_settings::variables()?),
+        };
+        let store = Store::open(&location, &variables)?;
+        Ok(Self { runs: Arc::new(Runs::new(store.clone(), home.join("locks"))), store, location, settings })
+    }
+
+    /// Tries the store as a worker will use it.
+    pub async fn check_store(&self) -> Result<()> {
+        let is_sound = self.store.refuses_second_create().await;
+        ensure!(
+            is_sound.with_context(|| format!("cannot write to {}", self.location))?,
+            "the store at {} lets one object be created twice, so results could be lost; it must honour If-None-Match",
+            self.location
+        );
+        Ok(())
     }
 
     pub fn browser_settings(&self) -> BrowserSettings {
         browser_settings(&self.settings)
     }
 
-    pub fn path_of(&self, key: &Key<StoredFile>) -> PathBuf {
-        self.store_folder.join(key.as_str())
+    /// A path or a URL, for the user to open.
+    pub fn path_of(&self, key: &Key<StoredFile>) -> String {
+        format!("{}/{}", self.location, key.as_str())
     }
 
     /// A command line that works on this home, for the user to copy.
     pub fn command(&self, words: &str) -> String {
-        let folder = self.settings.home.iter().map(|home| ("home", home.to_string_lossy()));
-        let store = self.settings.store.iter().map(|store| ("store", store.into()));
-        let flags = folder.chain(store).map(|(flag, value)| format!(" --{flag} {}", quoted(&value)));
-        format!("playproof {words}{}", flags.collect::<String>())
+        format!("playproof {words}{}", self.flags())
     }
 
-    /// Held for as long as a local command drives the run. The system frees it when the command dies.
+    /// What names this home in a command line, each flag after a space.
+    pub fn flags(&self) -> String {
+        let folder = self.settings.home.iter().map(|home| ("home", home.to_string_lossy()));
+        let store = self.settings.store.iter().map(|store| ("store", store.into()));
+        folder.chain(store).map(|(flag, value)| format!(" --{flag} {}", quoted(&value))).collect()
+    }
+
+    /// Held for as long as a local command drives the run or batch. The system frees it when the command dies.
     pub async fn lock(&self, run: &RunId) -> Result<File> {
-        let file = File::create(self.locks.join(run.to_string())).context("cannot create the run's lock")?;
+        let path = self.runs.lock_path(run);
+        let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&path));
+        let file = created.map_err(|error| {
+            Problem::new(
+                format!("cannot create {}: {error}", path.display()),
+                "point --home at a folder that you can write",
+            )
+        })?;
         // `status` holds the lock for an instant to see whether it is free.
         for _ in 0..20 {
             match file.try_lock() {
@@ -70,53 +91,15 @@ impl Home {
         bail!(Problem::new(format!("another command is driving run {run}"), hint))
     }
 
-    pub fn report(&self, run: &Run) -> Report {
-        let mut report = run.report();
-        let is_driven = || {
-            File::open(self.locks.join(run.id.to_string())).is_ok_and(|file| file.try_lock_shared().is_err())
-        };
-        if run.is_running() && run.request.is_local && !is_driven() {
-            report.summary.state = RunState::Interrupted;
-        }
-        report
-    }
-
     /// Empty until the designer has written it.
     pub async fn spec_of(&self, run: &Run) -> Result<Spec> {
         let Some(spec) = &run.spec else { return Ok(Spec::default()) };
         Ok(self.store.blobs(&run.id).get(spec).await?)
     }
 
-    /// Newest first.
-    pub async fn summaries(&self) -> Result<Vec<Summary>> {
-        // Markers first: a run that ends meanwhile gains its summary before it loses its marker.
-        let mut open: Vec<RunId> = self.store.markers().await?.into_iter().map(|marker| marker.run).collect();
-        open.sort();
-        open.dedup();
-        let mut summaries = self.store.summaries().await?;
-        summaries.retain(|summary| open.binary_search(&summary.run).is_err());
-        for run in &open {
-            summaries.extend(
-                Journal::open(&self.store, run).await?.map(|journal| self.report(journal.run()).summary),
-            );
-        }
-        summaries.sort_by(|a, b| (b.started, &b.run).cmp(&(a.started, &a.run)));
-        Ok(summaries)
-    }
-
     /// `name` is an id, the end of one, or `last`.
     pub async fn find(&self, name: &str) -> Result<Journal> {
-        if let Ok(id) = name.parse()
-            && let Some(journal) = Journal::open(&self.store, &id).await?
-        {
-            return Ok(journal);
-        }
-        let mut runs: Vec<RunId> = self.summaries().await?.into_iter().map(|summary| summary.run).collect();
-        if name == "last" {
-            runs.truncate(1);
-        } else {
-            runs.retain(|run| run.to_string().ends_with(name));
-        }
+        let runs = self.runs.named(name).await?;
         let hint = format!("`{}` lists the runs", self.command("status"));
         match runs.as_slice() {
             [run] => Journal::open(&self.store, run).await?.context("the run's journal is missing"),
@@ -124,6 +107,19 @@ impl Home {
             many => bail!(Problem::new(format!("{} runs end in `{name}`", many.len()), hint)),
         }
     }
+}
+
+/// The fleet's queue, if `--nats` names one.
+pub async fn fleet_queue(settings: &Settings) -> Result<Option<Queue>> {
+    let Some(urls) = &settings.nats else { return Ok(None) };
+    let access = Access {
+        credentials: settings.nats_credentials.clone(),
+        authority: settings.nats_ca.clone(),
+        certificate: settings.nats_cert.clone(),
+        key: settings.nats_key.clone(),
+        replicas: settings.nats_replicas,
+    };
+    Ok(Some(Queue::connect(urls, &access).await?))
 }
 
 pub fn browser_settings(settings: &Settings) -> BrowserSettings {
@@ -141,17 +137,6 @@ pub fn version_of(run: &Run, number: Option<NonZeroU32>) -> Result<(usize, &Vers
         None => {
             Problem::new(format!("run {} has no judged version yet", run.id), "let it finish, or resume it")
         }
-    })
-}
-
-fn store_folder(location: &str) -> Result<PathBuf, Problem> {
-    let Ok(url) = Url::parse(location) else { return Ok(location.into()) };
-    let folder = (url.scheme() == "file").then(|| url.to_file_path().ok()).flatten();
-    folder.ok_or_else(|| {
-        Problem::new(
-            format!("a store at {}:// is not supported", url.scheme()),
-            "give a folder, or file:///its/path",
-        )
     })
 }
 

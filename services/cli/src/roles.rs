@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use futures::future::join_all;
 use playproof_browser::Browser;
-use playproof_coordinator::Coordinator;
+use playproof_coordinator::{Coordinator, Scope};
 use playproof_model::{Catalog, Conversation, Models};
-use playproof_proto::{Job, Reply, RunId, Task};
+use playproof_proto::{Job, Reply, Task};
 use playproof_queue::{Queue, Role};
 use playproof_recorder::Recorder;
 use playproof_store::Blobs;
@@ -15,10 +15,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::home::Home;
 
-/// Serves until `shutdown`. With `only`, the coordinator drives that run alone.
+/// Serves until `shutdown`.
 pub async fn serve(
     roles: &[Role],
-    only: Option<RunId>,
+    scope: Scope,
     catalog: Catalog,
     queue: &Queue,
     home: &Home,
@@ -27,7 +27,7 @@ pub async fn serve(
     // Chromium starts when a recorder first needs it, so other roles never start one.
     let recorder = Arc::new(Recorder::new(Browser::new(home.browser_settings())));
     let models = Arc::new(Models::new(catalog, home.store.clone()));
-    let coordinator = Coordinator::new(home.store.clone(), queue.clone(), only);
+    let coordinator = Coordinator::new(home.store.clone(), queue.clone(), scope);
     let serve_role = async |role: Role| match role {
         Role::Coordinator => coordinator.serve(shutdown).await,
         Role::Worker(stage) => {

@@ -1,6 +1,6 @@
 //! What an event does to a run's jobs. No I/O, clock or randomness: any coordinator decides alike.
 
-use playproof_proto::{Change, Entry, Event, Job, JobId, Reply, Request, RunState, Task};
+use playproof_proto::{Change, Designed, Entry, Event, Job, JobId, Reply, Request, RunState, Task};
 
 use crate::budget;
 use crate::run::{Progress, Run, Tracked};
@@ -15,11 +15,19 @@ pub fn decide(run: &Run, event: Event, at: u64) -> Option<Entry> {
     let mut draft = Draft { run: run.clone(), changes: Vec::new() };
     draft.run.apply(&Entry { at, event: event.clone(), changes: Vec::new() });
     match (&event, run.state) {
+        _ if run.is_deleted => return None,
+        (Event::Deleted, RunState::Running) => return None,
+        (Event::Deleted, _) => {}
         (Event::Submitted(_), _) => draft.begin(),
         (Event::Replied { job, reply }, RunState::Running) => {
             draft.replied(run.open_jobs().find(|open| open.id == *job)?, reply);
         }
         (Event::Woken(job), RunState::Running) => draft.wake(job)?,
+        (Event::Designed(designed), RunState::Running) if run.awaited_design().is_some() => match designed {
+            Designed::Spec { spec, title } => draft.freeze(spec.clone(), title.clone()),
+            Designed::Nothing { state, reason, .. } => draft.end(*state, reason),
+        },
+        (Event::Designed(_), _) => return None,
         // Its result stays in the store, and is applied if the run is resumed.
         (Event::Replied { .. } | Event::Woken(_), _) => return None,
         (Event::Stopped, RunState::Running) => draft.end(RunState::Stopped, "it was stopped on request"),
@@ -70,7 +78,7 @@ impl Draft {
             (Reply::Need(tasks), _) => self.open_needs(job, tasks.clone()),
             (Reply::Wait(_), _) => {}
             (Reply::Refused(problem), _) => self.fail(job, &format!("{problem}; {}", problem.hint)),
-            (Reply::Failed(cause), _) => self.fail(job, cause),
+            (Reply::Failed(cause) | Reply::Unusable(cause), _) => self.fail(job, cause),
         }
     }
 
@@ -115,7 +123,7 @@ impl Draft {
         for (id, Tracked { job, progress }) in &jobs {
             // A need without jobs was past the limits or the budget.
             let was_denied = matches!(progress, Progress::Needing(_)) && !parents.contains(&id);
-            if was_denied || *progress == Progress::Failed {
+            if was_denied || matches!(progress, Progress::Failed(_)) {
                 self.replace(id, job.clone().retried());
             }
         }

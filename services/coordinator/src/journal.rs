@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use playproof_proto::{Entry, Event, Request, RunId};
-use playproof_store::{Marker, Result, Store};
+use playproof_store::{Marker, Result, Store, StoreError};
 
 use crate::{Run, decide};
 
@@ -15,12 +15,16 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// The id must be new. Once this returns, the run is accepted, and any coordinator will find it.
+    /// Once this returns, the run is accepted, and any coordinator will find it.
+    /// If the id is taken, this opens that run, so a submission can be repeated.
     pub async fn create(store: &Store, id: RunId, request: Request) -> Result<Self> {
         let run = Run::new(id, request.clone(), now());
         let mut journal = Self { store: store.clone(), run, length: 0 };
-        journal.record(Event::Submitted(Box::new(request))).await?;
-        Ok(journal)
+        if journal.record(Event::Submitted(Box::new(request))).await?.is_some() {
+            return Ok(journal);
+        }
+        let id = journal.run.id;
+        Self::open(store, &id).await?.ok_or_else(|| gone(&id))
     }
 
     /// `None` when there is no such run.
@@ -50,15 +54,26 @@ impl Journal {
     pub async fn record(&mut self, event: Event) -> Result<Option<Entry>> {
         loop {
             self.read_on().await?;
+            if matches!(event, Event::Submitted(_)) && self.length > 0 {
+                return Ok(None);
+            }
             let Some(entry) = decide(&self.run, event.clone(), now()) else { return Ok(None) };
             match event {
                 Event::Submitted(_) => self.store.mark(&self.marker(0)).await?,
                 Event::Resumed(_) => self.store.mark(&self.marker(self.run.epoch + 1)).await?,
-                Event::Replied { .. } | Event::Stopped | Event::Woken(_) => {}
+                Event::Replied { .. }
+                | Event::Stopped
+                | Event::Woken(_)
+                | Event::Designed(_)
+                | Event::Deleted => {}
             }
             if self.store.append(&self.run.id, self.length, &entry).await? {
                 self.run.apply(&entry);
                 self.length += 1;
+                // `gc` deletes the first entry before its own, so that shows why this number was free.
+                if matches!(event, Event::Resumed(_)) && !self.store.has_journal(&self.run.id).await? {
+                    return Err(gone(&self.run.id));
+                }
                 if matches!(event, Event::Resumed(_)) || !self.run.is_running() {
                     self.update_index().await?;
                 }
@@ -69,11 +84,18 @@ impl Journal {
 
     /// Makes the run's summary and markers agree with its journal.
     pub async fn update_index(&mut self) -> Result<()> {
+        if self.run.is_deleted {
+            return Ok(());
+        }
         if !self.run.is_running() {
             self.store.put_summary(&self.run.summary()).await?;
             for epoch in 0..=self.run.epoch {
                 self.store.unmark(&self.marker(epoch)).await?;
             }
+            return Ok(());
+        }
+        // Only a resumed run can have a summary that is out of date.
+        if self.run.epoch == 0 {
             return Ok(());
         }
         self.store.delete_summary(&self.run.id).await?;
@@ -85,6 +107,10 @@ impl Journal {
     fn marker(&self, epoch: u32) -> Marker {
         Marker { run: self.run.id.clone(), epoch }
     }
+}
+
+fn gone(run: &RunId) -> StoreError {
+    StoreError::Missing(format!("run {run}"))
 }
 
 pub(crate) fn now() -> u64 {

@@ -6,18 +6,24 @@
 
 mod budget;
 mod decide;
+mod design;
+mod gc;
 mod journal;
 mod rank;
 mod report;
 mod run;
+mod runs;
 mod score;
 mod service;
 mod steps;
+mod tally;
 #[cfg(test)]
 mod tests;
 
 pub use decide::decide;
+pub use gc::{Sweep, Swept};
 pub use journal::Journal;
 pub use run::{Progress, Run, Tracked, Version};
+pub use runs::Runs;
 pub use score::{check_fails, finding_fails, requirements_met};
-pub use service::Coordinator;
+pub use service::{Coordinator, Scope};

@@ -1,8 +1,8 @@
 //! A run as it is shown to people and programs.
 
-use playproof_proto::{Report, RunState, Summary, VersionReport};
+use playproof_proto::{JobReport, JobState, Report, RunState, Summary, VersionReport};
 
-use crate::run::Run;
+use crate::run::{Progress, Run, Tracked};
 
 impl Run {
     pub fn summary(&self) -> Summary {
@@ -12,6 +12,7 @@ impl Run {
             reason: self.reason.clone(),
             name: self.request.name.clone(),
             title: self.title.clone(),
+            batch: self.request.batch.clone(),
             model: self.request.model.clone(),
             roles: self
                 .request
@@ -26,6 +27,7 @@ impl Run {
             target: self.request.rubric.target,
             best: self.best_index().map(|index| index as u32 + 1),
             score: self.best().map(|best| best.score),
+            tally: self.request.batch.is_some().then(|| self.tally()),
         }
     }
 
@@ -47,6 +49,22 @@ impl Run {
             play: version.judgement.play,
             media: version.media,
         });
-        Report { summary: self.summary(), versions: versions.collect(), calls: self.calls.clone() }
+        let jobs = self.jobs.values().map(|Tracked { job, progress }| JobReport {
+            job: job.id.clone(),
+            stage: job.task.stage(),
+            task: job.task.label(),
+            retry: job.retry,
+            state: match progress {
+                Progress::Open => JobState::Open,
+                Progress::Needing(_) | Progress::Waiting(_) => JobState::Waiting,
+                Progress::Failed(cause) => JobState::Failed { cause: cause.clone() },
+            },
+        });
+        Report {
+            summary: self.summary(),
+            versions: versions.collect(),
+            calls: self.calls.clone(),
+            jobs: jobs.collect(),
+        }
     }
 }

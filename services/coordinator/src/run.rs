@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use playproof_proto::web::Playtest;
 use playproof_proto::{
-    Call, Candidate, Change, Entry, Event, Game, Job, JobId, Judgement, Key, Media, Output, Policy, Reply,
-    Request, RunId, RunState, Spec, Usage, Wait,
+    Call, Candidate, Change, Designed, Entry, Event, Fault, Game, Job, JobId, Judgement, Key, Media, Output,
+    Policy, Reply, Request, RunId, RunState, Spec, Task, Usage, Wait,
 };
 
 #[derive(Debug, Clone)]
@@ -17,6 +17,10 @@ pub struct Run {
     pub reason: String,
     /// A stage found the input unusable, so the failure is not the system's.
     pub is_refused: bool,
+    /// What cut it short, unless the user did.
+    pub fault: Option<Fault>,
+    /// `gc` has begun to delete it.
+    pub is_deleted: bool,
     pub title: String,
     pub spec: Option<Key<Spec>>,
     pub versions: Vec<Version>,
@@ -49,7 +53,7 @@ pub enum Progress {
     /// It replied `Need`; these are the outputs so far.
     Needing(Vec<Option<Output>>),
     Waiting(Wait),
-    Failed,
+    Failed(String),
 }
 
 #[derive(Debug, Clone)]
@@ -77,6 +81,8 @@ impl Run {
             state: RunState::Running,
             reason: String::new(),
             is_refused: false,
+            fault: None,
+            is_deleted: false,
             title: String::new(),
             spec: None,
             versions: Vec::new(),
@@ -120,7 +126,8 @@ impl Run {
 
     /// Whether the run can do nothing but wait.
     pub fn is_waiting(&self) -> bool {
-        self.is_running() && self.open_jobs().next().is_none() && self.waits().next().is_some()
+        let waits = self.waits().next().is_some() || self.awaited_design().is_some();
+        self.is_running() && self.open_jobs().next().is_none() && waits
     }
 
     pub(crate) fn current_versions(&self) -> &[Version] {
@@ -137,22 +144,33 @@ impl Run {
 
     pub fn apply(&mut self, entry: &Entry) {
         // Nothing ran before a resume, and perhaps nothing for days before a stop.
-        if !matches!(entry.event, Event::Resumed(_) | Event::Stopped) && !self.is_waiting() {
+        if !matches!(entry.event, Event::Resumed(_) | Event::Stopped | Event::Deleted) && !self.is_waiting() {
             self.running_ms += entry.at.saturating_sub(self.last_entry_at);
         }
         self.last_entry_at = entry.at;
         match &entry.event {
             Event::Submitted(_) | Event::Stopped | Event::Woken(_) => {}
+            Event::Deleted => self.is_deleted = true,
             Event::Replied { job, reply } => self.apply_reply(job, reply),
+            Event::Designed(Designed::Spec { .. }) => {}
+            Event::Designed(Designed::Nothing { fault, .. }) => {
+                (self.fault, self.is_refused) = (*fault, *fault == Some(Fault::Refused));
+            }
             Event::Resumed(request) => {
                 self.request = (**request).clone();
                 self.epoch += 1;
                 self.state = RunState::Running;
                 self.reason.clear();
-                self.is_refused = false;
+                (self.fault, self.is_refused) = (None, false);
             }
         }
         entry.changes.iter().cloned().for_each(|change| self.apply_change(change));
+        match (self.state, &entry.event) {
+            (RunState::Stopped, Event::Replied { .. }) => self.fault = Some(Fault::Budget),
+            (RunState::Failed, _) => self.fault = self.fault.or(Some(Fault::System)),
+            (RunState::Passed | RunState::Short, _) => self.fault = None,
+            _ => {}
+        }
     }
 
     fn apply_reply(&mut self, id: &JobId, reply: &Reply) {
@@ -161,11 +179,18 @@ impl Run {
             self.calls.push(Call { round: self.round, exchange: exchange.clone() });
         }
         self.is_refused = matches!(reply, Reply::Refused(_));
+        self.fault = match (reply, &job.task) {
+            (Reply::Refused(_) | Reply::Failed(_), Task::Ask(_)) => Some(Fault::Provider),
+            (Reply::Refused(_), _) => Some(Fault::Refused),
+            (Reply::Unusable(_), _) => Some(Fault::Unusable),
+            _ => None,
+        };
         let progress = match reply {
             Reply::Done(output) => return self.answer_parent(&job, output),
             Reply::Need(tasks) => Progress::Needing(vec![None; tasks.len()]),
             Reply::Wait(wait) => Progress::Waiting(wait.clone()),
-            Reply::Refused(_) | Reply::Failed(_) => Progress::Failed,
+            Reply::Refused(problem) => Progress::Failed(problem.to_string()),
+            Reply::Failed(cause) | Reply::Unusable(cause) => Progress::Failed(cause.clone()),
         };
         self.jobs.insert(id.clone(), Tracked { job, progress });
     }

@@ -55,7 +55,7 @@ pub fn gate_failure(gate: &Gate, judgement: &Judgement) -> Option<String> {
 /// Whether this finding alone would keep the run from passing.
 pub fn finding_fails(purpose: &Purpose, finding: &Finding) -> bool {
     match purpose {
-        Purpose::Improve(_) => finding.is_blocking(),
+        Purpose::Improve(_) | Purpose::Design(_) => finding.is_blocking(),
         Purpose::Test(gate) => closes_gate(gate, finding),
     }
 }
@@ -63,7 +63,9 @@ pub fn finding_fails(purpose: &Purpose, finding: &Finding) -> bool {
 /// Whether this check is among the reasons that a run fell short.
 pub fn check_fails(purpose: &Purpose, check: &Check, findings: &[Finding]) -> bool {
     match purpose {
-        Purpose::Improve(_) => matches!(check.result, CheckResult::Fail | CheckResult::Unknown),
+        Purpose::Improve(_) | Purpose::Design(_) => {
+            matches!(check.result, CheckResult::Fail | CheckResult::Unknown)
+        }
         Purpose::Test(gate) => {
             let is_cause =
                 |finding: &Finding| check.findings.contains(&finding.id) && closes_gate(gate, finding);

@@ -5,49 +5,67 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
-use playproof_proto::{Change, Event, Job, JobId, RunId, Until};
-use playproof_queue::{Notice, Queue, Queued, Role};
-use playproof_store::Store;
-use tokio::time::{Instant, sleep};
+use futures::{StreamExt, stream};
+use playproof_proto::{Change, Event, Job, JobId, Purpose, RunId, Until};
+use playproof_queue::{Lane, Notice, Order, Queue, Role};
+use playproof_store::{PARALLEL_REQUESTS, Store};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
 use crate::journal::now;
-use crate::{Journal, Run};
+use crate::{Journal, Run, design};
 
-const SLOTS: usize = 8;
 const RECONCILE_EVERY: Duration = Duration::from_secs(10);
 const WAKE_EVERY: Duration = Duration::from_millis(200);
-const RECONNECT_CHECK: Duration = Duration::from_millis(250);
+/// With many waiting runs each is looked at less often, so that the store sees a hundred a second at most.
+const WAKE_SPACING: Duration = Duration::from_millis(10);
 /// Journals are cached only to spare rereading, so any of them may be dropped.
-const CACHED_JOURNALS: usize = 256;
+const CACHED_JOURNALS: usize = 1024;
 
 type SharedJournal = Arc<tokio::sync::Mutex<Journal>>;
+
+/// The runs that a coordinator drives.
+#[derive(Debug, Clone)]
+pub enum Scope {
+    /// All that were submitted to a fleet.
+    Fleet,
+    /// Those of one local command.
+    Runs(BTreeSet<RunId>),
+}
 
 #[derive(Debug)]
 pub struct Coordinator {
     store: Store,
     queue: Queue,
-    /// The one run of a local command. `None` drives every run that was submitted to a fleet.
-    only: Option<RunId>,
+    scope: Scope,
     journals: Mutex<HashMap<RunId, SharedJournal>>,
     waiting: Mutex<BTreeSet<RunId>>,
+    /// The design run that each of these waits for. While that is unfinished, they need no look.
+    undesigned: Mutex<HashMap<RunId, RunId>>,
 }
 
 impl Coordinator {
-    pub fn new(store: Store, queue: Queue, only: Option<RunId>) -> Self {
-        Self { store, queue, only, journals: Mutex::default(), waiting: Mutex::default() }
+    pub fn new(store: Store, queue: Queue, scope: Scope) -> Self {
+        Self {
+            store,
+            queue,
+            scope,
+            journals: Mutex::default(),
+            waiting: Mutex::default(),
+            undesigned: Mutex::default(),
+        }
     }
 
     pub async fn serve(&self, shutdown: &CancellationToken) {
         tokio::join!(
-            self.queue.consume(Role::Coordinator, SLOTS, shutdown, |notice| self.handle(notice)),
+            self.queue.consume(Role::Coordinator, PARALLEL_REQUESTS, shutdown, |notice| self.handle(notice)),
             shutdown.run_until_cancelled(self.keep_reconciling()),
             shutdown.run_until_cancelled(self.keep_waking()),
         );
     }
 
-    async fn handle(&self, Notice { run, job }: Notice) -> Result<()> {
+    async fn handle(&self, Notice { run, job, .. }: Notice) -> Result<()> {
         let Some(journal) = self.journal(&run).await? else {
             warn!(%run, "a queued run is not in this store; do all workers use the same one?");
             return Ok(());
@@ -55,7 +73,7 @@ impl Coordinator {
         let journal = &mut *journal.lock().await;
         match job {
             Some(job) => self.apply_result(journal, job).await.map(drop),
-            None => self.reconcile(journal, &self.queue.queued(Some(&run)).await?).await,
+            None => self.reconcile(journal).await,
         }
     }
 
@@ -70,15 +88,28 @@ impl Coordinator {
         let entry = journal.record(event).await?;
         self.watch_waits(journal.run());
         for change in entry.iter().flat_map(|entry| &entry.changes) {
-            if let Change::Opened(job) = change {
-                self.queue.order(job, journal.run().epoch).await?;
+            match (change, &journal.run().request.purpose) {
+                (Change::Opened(job), _) => self.order((**job).clone(), journal.run()).await?,
+                (Change::Ended { .. }, Purpose::Design(runs)) => {
+                    for run in runs.iter().cloned() {
+                        self.queue.notify(&Notice { run, job: None, lane: Lane::Batch }).await?;
+                    }
+                }
+                _ => {}
             }
         }
         Ok(())
     }
 
+    async fn order(&self, job: Job, run: &Run) -> Result<()> {
+        self.queue.order(&Order { job, epoch: run.epoch, lane: Lane::of(&run.request) }).await
+    }
+
     fn watch_waits(&self, run: &Run) {
-        let mut waiting = self.waiting.lock().expect("nothing panics while it holds the set");
+        if let Some(design) = run.awaited_design().filter(|_| run.is_running()) {
+            lock(&self.undesigned).insert(run.id.clone(), design.clone());
+        }
+        let mut waiting = lock(&self.waiting);
         if run.is_running() && run.waits().next().is_some() {
             waiting.insert(run.id.clone());
         } else {
@@ -89,13 +120,15 @@ impl Coordinator {
     /// Waits are in the journal, so one that this process forgets is found again by reconciliation.
     async fn keep_waking(&self) {
         loop {
-            sleep(WAKE_EVERY).await;
-            let waiting = self.waiting.lock().expect("nothing panics while it holds the set").clone();
-            for run in waiting {
+            let waiting = lock(&self.waiting).clone();
+            let pause = sleep(WAKE_EVERY.max(WAKE_SPACING * waiting.len() as u32));
+            let wake = |run| async move {
                 if let Err(error) = self.wake(&run).await {
                     warn!(%run, error = format!("{error:#}"), "cannot wake a run");
                 }
-            }
+            };
+            stream::iter(waiting).for_each_concurrent(PARALLEL_REQUESTS, wake).await;
+            pause.await;
         }
     }
 
@@ -121,63 +154,79 @@ impl Coordinator {
     async fn keep_reconciling(&self) {
         loop {
             let (began, connections) = (Instant::now(), self.queue.connections());
-            if let Err(error) = self.reconcile_all().await {
-                warn!(error = format!("{error:#}"), "cannot reconcile");
-            }
-            while began.elapsed() < RECONCILE_EVERY && self.queue.connections() == connections {
-                sleep(RECONNECT_CHECK).await;
-            }
+            let pause = match self.reconcile_all().await {
+                Ok(()) => RECONCILE_EVERY.max(began.elapsed()),
+                Err(error) => {
+                    warn!(error = format!("{error:#}"), "cannot reconcile");
+                    Duration::from_secs(1)
+                }
+            };
+            let _ = timeout(pause, self.queue.reconnected(connections)).await;
         }
     }
 
-    async fn reconcile_all(&self) -> Result<()> {
-        let queued = self.queue.queued(self.only.as_ref()).await?;
-        let runs: BTreeSet<RunId> = match &self.only {
-            Some(run) => [run.clone()].into(),
-            None => self.store.markers().await?.into_iter().map(|marker| marker.run).collect(),
+    /// A run with anything in the broker is passed over, so that a long queue costs two listings and no reads.
+    /// If it has lost another message, that shows when the rest of its work runs out.
+    pub async fn reconcile_all(&self) -> Result<()> {
+        let marked: BTreeSet<_> = self.store.markers().await?.into_iter().map(|marker| marker.run).collect();
+        let busy = self.queue.busy_runs().await?;
+        let mut idle: Vec<RunId> = {
+            let mut undesigned = lock(&self.undesigned);
+            undesigned.retain(|_, design| marked.contains(design));
+            marked.into_iter().filter(|run| !busy.contains(run) && !undesigned.contains_key(run)).collect()
         };
-        for run in runs {
+        match &self.scope {
+            Scope::Runs(own) => idle.retain(|run| own.contains(run)),
+            Scope::Fleet => drop(self.queue.depths().await?),
+        }
+        let reconcile = |run| async move {
             let reconciled = async {
                 let Some(journal) = self.journal(&run).await? else { return Ok(()) };
                 let journal = &mut *journal.lock().await;
-                let belongs_to_a_command = journal.run().request.is_local && self.only.is_none();
-                if belongs_to_a_command { Ok(()) } else { self.reconcile(journal, &queued).await }
+                // A resume may have handed it from a command to the fleet, or back.
+                journal.read_on().await?;
+                let belongs_to_a_command =
+                    journal.run().request.is_local && matches!(self.scope, Scope::Fleet);
+                if belongs_to_a_command { Ok(()) } else { self.reconcile(journal).await }
             };
             // One damaged run must not hold up the rest.
             if let Err(error) = reconciled.await {
                 warn!(%run, error = format!("{error:#}"), "cannot reconcile a run");
             }
-        }
+        };
+        stream::iter(idle).for_each_concurrent(PARALLEL_REQUESTS, reconcile).await;
         Ok(())
     }
 
-    async fn reconcile(&self, journal: &mut Journal, queued: &Queued) -> Result<()> {
+    async fn reconcile(&self, journal: &mut Journal) -> Result<()> {
         journal.read_on().await?;
         journal.update_index().await?;
         self.watch_waits(journal.run());
-        let missing: Vec<Job> =
-            journal.run().open_jobs().filter(|job| !queued.contains(job)).cloned().collect();
-        for job in missing {
+        if let Some(event) = design::outcome(&self.store, journal.run()).await? {
+            return self.record(journal, event).await;
+        }
+        let open: Vec<Job> = journal.run().open_jobs().cloned().collect();
+        for job in open {
             if journal.run().is_running() && !self.apply_result(journal, job.id.clone()).await? {
-                self.queue.order(&job, journal.run().epoch).await?;
+                self.order(job, journal.run()).await?;
             }
         }
         Ok(())
     }
 
     async fn journal(&self, run: &RunId) -> Result<Option<SharedJournal>> {
-        if let Some(cached) = self.cache().get(run) {
+        if let Some(cached) = lock(&self.journals).get(run) {
             return Ok(Some(cached.clone()));
         }
         let Some(journal) = Journal::open(&self.store, run).await? else { return Ok(None) };
-        let mut cache = self.cache();
+        let mut cache = lock(&self.journals);
         if cache.len() >= CACHED_JOURNALS {
             cache.retain(|_, journal| Arc::strong_count(journal) > 1);
         }
         Ok(Some(cache.entry(run.clone()).or_insert_with(|| Arc::new(journal.into())).clone()))
     }
+}
 
-    fn cache(&self) -> std::sync::MutexGuard<'_, HashMap<RunId, SharedJournal>> {
-        self.journals.lock().expect("nothing panics while it holds the cache")
-    }
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics while it holds one")
 }

@@ -25,6 +25,7 @@ impl Draft {
         let request = self.run.request.clone();
         match request.source {
             Source::Spec { spec, title } => self.freeze(spec, title),
+            Source::Design(_) => {}
             Source::Doc(doc) => self.start(Task::Design(DesignTask {
                 doc,
                 template: request.template,
@@ -68,7 +69,7 @@ impl Draft {
                 best: self.rival().map(reviewed),
                 baseline: match &self.run.request.purpose {
                     Purpose::Test(gate) => gate.baseline.clone(),
-                    Purpose::Improve(_) => None,
+                    Purpose::Improve(_) | Purpose::Design(_) => None,
                 },
             })),
             Output::Judged(judgement) => self.judged(judgement),
@@ -85,9 +86,10 @@ impl Draft {
 
     /// Ends the run or opens the next round, once a version's fate is known.
     pub fn after_judging(&mut self) {
-        let best = self.run.best().expect("the first judged version is kept");
+        let best = || self.run.best().expect("the first judged version is kept");
         match self.run.request.purpose.clone() {
-            Purpose::Test(gate) => match score::gate_failure(&gate, &best.judgement) {
+            Purpose::Design(_) => self.end(RunState::Passed, "the spec is frozen"),
+            Purpose::Test(gate) => match score::gate_failure(&gate, &best().judgement) {
                 Some(reason) => self.end(RunState::Short, &reason),
                 None => self
                     .end(RunState::Passed, &format!("no new finding of {} severity or above", gate.fail_on)),
@@ -108,8 +110,11 @@ impl Draft {
         }
     }
 
-    fn freeze(&mut self, spec: Key<Spec>, title: String) {
+    pub fn freeze(&mut self, spec: Key<Spec>, title: String) {
         self.change(Change::SpecFrozen { spec: spec.clone(), title });
+        if let Purpose::Design(_) = self.run.request.purpose {
+            return self.after_judging();
+        }
         let rescored = self.run.best().map(|best| Candidate {
             game: best.game.clone(),
             hash: best.hash.clone(),
@@ -150,7 +155,7 @@ impl Draft {
         match self.run.request.purpose {
             Purpose::Improve(_) => self.start(Task::Smoke(self.play_task())),
             // The smoke test only serves quick repairs, and a test repairs nothing.
-            Purpose::Test(_) => self.playtest(),
+            Purpose::Test(_) | Purpose::Design(_) => self.playtest(),
         }
     }
 

@@ -11,6 +11,8 @@ use tokio::io::{AsyncBufReadExt, BufReader, Lines};
 use tokio::process::{Child, ChildStderr, Command};
 use tokio::time::timeout;
 
+use crate::{Access, Queue};
+
 const START_LIMIT: Duration = Duration::from_secs(30);
 
 /// Listens on a free loopback port, for holders of its token. It dies, with its data, when dropped.
@@ -59,6 +61,10 @@ impl Broker {
 
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    pub async fn connect(&self) -> Result<Queue> {
+        Queue::connect(&self.url, &Access::default()).await
     }
 
     /// Completes only if the server dies.

@@ -1,34 +1,30 @@
-//! Delivery: pull one message per free slot, keep its lease, then ack or hand it back.
+//! Delivery: keep a message's lease while it is handled, then ack it or hand it back.
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use async_nats::jetstream::consumer::PullConsumer;
+use anyhow::Result;
 use async_nats::jetstream::{AckKind, Message};
-use futures::TryStreamExt;
-use futures::future::join_all;
-use playproof_proto::codec;
+use futures::{StreamExt, stream};
+use playproof_proto::codec::{self, DecodeError};
 use serde::de::DeserializeOwned;
-use tokio::sync::Mutex;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::warn;
 
+use crate::pull::Puller;
 use crate::{LEASE, Queue, Role};
-
-const PULL_WAIT: Duration = Duration::from_secs(5);
 
 /// A message that this process holds.
 #[derive(Clone)]
-struct Delivery {
-    queue: Queue,
-    message: Message,
-    connection: u64,
+pub(crate) struct Delivery {
+    pub queue: Queue,
+    pub message: Message,
+    pub connection: u64,
 }
 
 impl Delivery {
-    async fn answer(&self, kind: AckKind) {
+    pub async fn answer(&self, kind: AckKind) {
         // After a reconnect the stream may be a new one, where this sequence number is another job's.
         if self.queue.connections() != self.connection {
             return;
@@ -59,38 +55,17 @@ impl Queue {
         M: DeserializeOwned,
         F: Future<Output = Result<()>>,
     {
-        // One slot at a time looks up the consumer, so that slots do not race to create it.
-        let setting_up = Mutex::new(());
-        let slot = || async {
-            while !shutdown.is_cancelled() {
-                let served = async {
-                    let consumer = {
-                        let _turn = setting_up.lock().await;
-                        self.consumer(role).await?
-                    };
-                    while let Some(delivery) = self.pull(&consumer, shutdown).await? {
-                        process(delivery, &handle).await;
-                    }
-                    anyhow::Ok(())
-                };
-                if let Err(error) = served.await {
-                    warn!(%role, error = format!("{error:#}"), "cannot pull from the broker");
-                    shutdown.run_until_cancelled(sleep(retry_delay())).await;
-                }
-            }
-        };
-        join_all((0..slots).map(|_| slot())).await;
-    }
-
-    /// `None` when idle: a wiped broker looks just the same, so the caller checks its consumer again.
-    async fn pull(&self, consumer: &PullConsumer, shutdown: &CancellationToken) -> Result<Option<Delivery>> {
-        let connection = self.connections();
-        let next = async {
-            let mut batch = consumer.batch().max_messages(1).expires(PULL_WAIT).messages().await?;
-            batch.try_next().await.map_err(|error| anyhow!(error))
-        };
-        let message = shutdown.run_until_cancelled(next).await.transpose()?.flatten();
-        Ok(message.map(|message| Delivery { queue: self.clone(), message, connection }))
+        let next =
+            |mut puller: Puller| async { Some((shutdown.run_until_cancelled(puller.next()).await?, puller)) };
+        let handle = &handle;
+        stream::unfold(Puller::new(self.clone(), role, slots), next)
+            .for_each_concurrent(None, |(delivery, slot)| async move {
+                process(delivery, handle).await;
+                drop(slot);
+            })
+            .await;
+        // The last acks must leave before the process does.
+        let _ = tokio::time::timeout(Duration::from_secs(1), self.client.flush()).await;
     }
 }
 
@@ -99,19 +74,28 @@ where
     M: DeserializeOwned,
     F: Future<Output = Result<()>>,
 {
+    let subject = &delivery.message.subject;
     let heartbeat = AbortOnDropHandle::new(tokio::spawn(delivery.clone().keep_lease()));
-    // One that cannot be decoded is handed back too: during an upgrade, a newer worker can read it.
-    let handled = async { handle(codec::decode(&delivery.message.payload)?).await }.await;
+    let handled = match codec::decode(&delivery.message.payload) {
+        Ok(message) => handle(message).await,
+        // During an upgrade, a newer worker can read it.
+        Err(error @ DecodeError::OtherFormat(_)) => Err(error.into()),
+        // If it stood for a real job, reconciliation queues that again from the journal.
+        Err(error) => {
+            warn!(%subject, %error, "dropping a message that cannot be read");
+            return delivery.answer(AckKind::Ack).await;
+        }
+    };
     drop(heartbeat);
     match handled {
         Ok(()) => delivery.answer(AckKind::Ack).await,
         Err(error) => {
-            warn!(subject = %delivery.message.subject, error = format!("{error:#}"), "will try again");
+            warn!(%subject, error = format!("{error:#}"), "will try again");
             delivery.answer(AckKind::Nak(Some(retry_delay()))).await;
         }
     }
 }
 
-fn retry_delay() -> Duration {
+pub(crate) fn retry_delay() -> Duration {
     Duration::from_millis(fastrand::u64(500..1500))
 }

@@ -4,18 +4,22 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use playproof_proto::{Job, Reply, Stage};
-use playproof_store::{Blobs, Store, StoreError};
+use playproof_store::{Attempt, Blobs, Store, StoreError};
+use tokio::sync::RwLock;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::{Instrument, debug, info_span};
 
+use crate::consume::retry_delay;
 use crate::{Notice, Order, Queue, Role};
 
 /// An error on this attempt or a later one is recorded as the job's failure.
 const LAST_TRY: u32 = 3;
 /// A job begun this often without a result is taken to kill its workers.
 const LAST_START: u32 = 5;
+/// From this start on a job runs alone in its process, so that one which kills it takes no others along.
+const FIRST_START_ALONE: u32 = 3;
 const DEADLINE: Duration = Duration::from_secs(15 * 60);
 /// How long a job may go on after shutdown begins; Kubernetes allows 30 s by default.
 const DRAIN: Duration = Duration::from_secs(20);
@@ -33,25 +37,57 @@ impl Queue {
         F: Future<Output = Result<Reply>> + Send + 'static,
     {
         let work = &work;
-        let handle = |Order { job, epoch }| async move {
-            let run_has_ended = store.has_summary(&job.run).await?;
-            if run_has_ended {
+        let handle = |Order { job, epoch, lane }| async move {
+            let (is_wanted, result) =
+                tokio::try_join!(store.wants_work(&job.run), store.result(&job.run, &job.id))?;
+            if !is_wanted {
                 return Ok(());
             }
-            if store.result(&job.run, &job.id).await?.is_none() {
+            if result.is_none() {
                 let span = info_span!("job", %stage, run = %job.run, job = %job.id);
-                let reply = attempt(&job, epoch, store, shutdown, work).instrument(span).await?;
-                store.commit(&job, &reply).await?;
+                run(&job, epoch, store, shutdown, work).instrument(span).await?;
             }
-            self.notify(&Notice { run: job.run, job: Some(job.id) }).await
+            self.notify(&Notice { run: job.run, job: Some(job.id), lane }).await
         };
         self.consume(Role::Worker(stage), slots, shutdown, handle).await;
     }
 }
 
-async fn attempt<F>(
+/// Commits a result, or fails so that the job is tried again.
+async fn run<F>(
     job: &Job,
     epoch: u32,
+    store: &Store,
+    shutdown: &CancellationToken,
+    work: impl Fn(Job, Blobs) -> F,
+) -> Result<()>
+where
+    F: Future<Output = Result<Reply>> + Send + 'static,
+{
+    static PROCESS: RwLock<()> = RwLock::const_new(());
+    let mut _turn = (Some(PROCESS.read().await), None);
+    let mut attempt = store.begin_attempt(job, epoch).await?;
+    if attempt.number >= FIRST_START_ALONE {
+        // If another job kills the process while this one waits, that must not count.
+        store.forgive(&attempt).await?;
+        _turn.0 = None;
+        _turn.1 = Some(PROCESS.write().await);
+        attempt = store.begin_attempt(job, epoch).await?;
+    }
+    let outcome =
+        async { Ok(store.commit(job, &execute(job, &attempt, store, shutdown, work).await?).await?) }.await;
+    if outcome.as_ref().is_err_and(|error| shutdown.is_cancelled() || is_store_outage(error)) {
+        // The outage that spoilt the attempt may also keep it on the record for a while.
+        while store.forgive(&attempt).await.is_err() && !shutdown.is_cancelled() {
+            sleep(retry_delay()).await;
+        }
+    }
+    outcome
+}
+
+async fn execute<F>(
+    job: &Job,
+    attempt: &Attempt,
     store: &Store,
     shutdown: &CancellationToken,
     work: impl Fn(Job, Blobs) -> F,
@@ -59,7 +95,6 @@ async fn attempt<F>(
 where
     F: Future<Output = Result<Reply>> + Send + 'static,
 {
-    let attempt = store.begin_attempt(job, epoch).await?;
     if attempt.number > LAST_START {
         return Ok(Reply::Failed(format!("its worker died or went silent {LAST_START} times")));
     }
@@ -81,10 +116,7 @@ where
     debug!("ended");
     match outcome {
         Ok(reply) => Ok(reply),
-        Err(error) if shutdown.is_cancelled() || is_store_outage(&error) => {
-            store.forgive(&attempt).await?;
-            Err(error)
-        }
+        Err(error) if shutdown.is_cancelled() || is_store_outage(&error) => Err(error),
         Err(error) if attempt.number >= LAST_TRY => Ok(Reply::Failed(format!("{error:#}"))),
         Err(error) => Err(error),
     }

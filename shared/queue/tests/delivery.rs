@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use playproof_proto::{BuildTask, Job, Key, Output, Reply, Stage, Task};
-use playproof_queue::{Broker, Notice, Queue, Role, find_nats_server};
+use playproof_proto::{BuildTask, Entry, Event, Job, Key, Output, Reply, Stage, Task};
+use playproof_queue::{Access, Broker, Lane, Notice, Order, Queue, Role, find_nats_server};
 use playproof_store::{Store, StoreError};
 use tokio_util::sync::CancellationToken;
 
@@ -20,18 +20,31 @@ fn done() -> Reply {
     Reply::Done(Output::NoFix { reason: "done".into() })
 }
 
+fn job(seed: u64) -> Job {
+    let task = Task::Build(BuildTask { spec: Key::new("spec".into()), seed });
+    Job::new("run".parse().unwrap(), task, Default::default(), None)
+}
+
 impl Bench {
     async fn new() -> Self {
         let broker = Broker::start(&find_nats_server(None).unwrap()).await.unwrap();
-        let queue = Queue::connect(broker.url()).await.unwrap();
-        let task = Task::Build(BuildTask { spec: Key::new("spec".into()), seed: 1 });
-        let job = Job::new("run".parse().unwrap(), task, Default::default(), None);
-        Self { broker, queue, store: Store::in_memory(), job }
+        let queue = broker.connect().await.unwrap();
+        let (store, job) = (Store::in_memory(), job(1));
+        // Workers ask only whether there is a first entry.
+        store
+            .append(&job.run, 0, &Entry { at: 0, event: Event::Stopped, changes: Vec::new() })
+            .await
+            .unwrap();
+        Self { broker, queue, store, job }
+    }
+
+    async fn order(&self, job: &Job, lane: Lane) {
+        self.queue.order(&Order { job: job.clone(), epoch: 0, lane }).await.unwrap();
     }
 
     /// Orders the job and works until it is announced. Returns its result, and how often it was executed.
     async fn outcome(&self, execute: fn(u32) -> anyhow::Result<Reply>) -> (Reply, u32) {
-        self.queue.order(&self.job, 0).await.unwrap();
+        self.order(&self.job, Lane::Interactive).await;
         let (shutdown, executions) = (CancellationToken::new(), AtomicU32::new(0));
         let work = |_, _| {
             let number = executions.fetch_add(1, SeqCst) + 1;
@@ -53,9 +66,9 @@ impl Bench {
 #[tokio::test]
 async fn a_job_ordered_twice_is_queued_and_executed_once() {
     let bench = Bench::new().await;
-    assert!(!bench.queue.queued(None).await.unwrap().contains(&bench.job));
-    bench.queue.order(&bench.job, 0).await.unwrap();
-    assert!(bench.queue.queued(Some(&bench.job.run)).await.unwrap().contains(&bench.job));
+    assert!(bench.queue.busy_runs().await.unwrap().is_empty());
+    bench.order(&bench.job, Lane::Interactive).await;
+    assert!(bench.queue.busy_runs().await.unwrap().contains(&bench.job.run));
     assert_eq!(bench.outcome(|_| Ok(done())).await, (done(), 1));
 }
 
@@ -99,9 +112,57 @@ async fn a_job_that_keeps_killing_its_worker_ends_as_a_failure() {
 }
 
 #[tokio::test]
+async fn batches_get_every_fourth_pull_when_both_lanes_wait() {
+    let bench = Bench::new().await;
+    for (seeds, lane) in [(0..6, Lane::Batch), (6..13, Lane::Interactive)] {
+        for seed in seeds {
+            bench.order(&job(seed), lane).await;
+        }
+    }
+    let (shutdown, lanes) = (CancellationToken::new(), std::sync::Mutex::new(String::new()));
+    let take = |order: Order| {
+        let mut lanes = lanes.lock().unwrap();
+        lanes.push_str(&order.lane.to_string()[..1]);
+        if lanes.len() == 13 {
+            shutdown.cancel();
+        }
+        async { Ok(()) }
+    };
+    bench.queue.consume(Role::Worker(Stage::Builder), 1, &shutdown, take).await;
+    assert_eq!(*lanes.lock().unwrap(), "iiibiiibibbbb");
+}
+
+#[tokio::test]
+async fn a_busy_worker_keeps_no_job_from_an_idle_one() {
+    let bench = Bench::new().await;
+    let (shutdown, (taken, mut takings)) = (CancellationToken::new(), tokio::sync::mpsc::unbounded_channel());
+    let hold = |order: Order| {
+        taken.send(order.lane).unwrap();
+        async {
+            shutdown.cancelled().await;
+            Ok(())
+        }
+    };
+    let worker = || bench.queue.consume(Role::Worker(Stage::Builder), 1, &shutdown, hold);
+    let script = async {
+        // Long enough for the first worker to be waiting on both lanes.
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        bench.order(&job(1), Lane::Batch).await;
+        assert_eq!(takings.recv().await, Some(Lane::Batch));
+        bench.order(&job(2), Lane::Interactive).await;
+        tokio::join!(worker(), async {
+            assert_eq!(takings.recv().await, Some(Lane::Interactive));
+            shutdown.cancel();
+        })
+    };
+    // Less than a lease, after which the broker would take the job back anyway.
+    tokio::time::timeout(Duration::from_secs(14), futures::future::join(worker(), script)).await.unwrap();
+}
+
+#[tokio::test]
 async fn the_local_broker_admits_only_its_token() {
     let bench = Bench::new().await;
     let (_, address) = bench.broker.url().split_once('@').unwrap();
-    let error = Queue::connect(address).await.unwrap_err();
+    let error = Queue::connect(address, &Access::default()).await.unwrap_err();
     assert!(format!("{error:#}").contains("authorization"), "{error:#}");
 }

@@ -32,7 +32,28 @@ pub struct Settings {
     /// Use this NATS server and its workers; only submit and watch
     #[arg(long, global = true, env = "PLAYPROOF_NATS", value_name = "URL", hide_env_values = true)]
     pub nats: Option<String>,
-    /// The object store [default: HOME/store]
+    /// A NATS .creds file
+    #[arg(
+        long,
+        global = true,
+        env = "PLAYPROOF_NATS_CREDENTIALS",
+        value_name = "FILE",
+        hide_short_help = true
+    )]
+    pub nats_credentials: Option<PathBuf>,
+    /// The authority that signed the NATS server's certificate [default: the system's]
+    #[arg(long, global = true, env = "PLAYPROOF_NATS_CA", value_name = "FILE", hide_short_help = true)]
+    pub nats_ca: Option<PathBuf>,
+    /// A client certificate for NATS
+    #[arg(long, global = true, env = "PLAYPROOF_NATS_CERT", value_name = "FILE", hide_short_help = true)]
+    pub nats_cert: Option<PathBuf>,
+    /// That certificate's key
+    #[arg(long, global = true, env = "PLAYPROOF_NATS_KEY", value_name = "FILE", hide_short_help = true)]
+    pub nats_key: Option<PathBuf>,
+    /// Copies of the queue, when it is created [default: 3 on a cluster, otherwise 1]
+    #[arg(long, global = true, env = "PLAYPROOF_NATS_REPLICAS", value_name = "N", hide_short_help = true)]
+    pub nats_replicas: Option<NonZeroUsize>,
+    /// The object store: a folder, or an s3://, gs:// or az:// URL [default: HOME/store]
     #[arg(long, global = true, env = "PLAYPROOF_STORE", value_name = "URL", hide_env_values = true)]
     pub store: Option<String>,
     /// The Chromium program [default: found on the path]
@@ -98,6 +119,11 @@ impl Settings {
         Ok(Self {
             home: self.home.or(file.home),
             nats: self.nats.or(file.nats),
+            nats_credentials: self.nats_credentials.or(file.nats_credentials),
+            nats_ca: self.nats_ca.or(file.nats_ca),
+            nats_cert: self.nats_cert.or(file.nats_cert),
+            nats_key: self.nats_key.or(file.nats_key),
+            nats_replicas: self.nats_replicas.or(file.nats_replicas),
             store: self.store.or(file.store),
             chromium: self.chromium.or(file.chromium),
             nats_server: self.nats_server.or(file.nats_server),
@@ -112,6 +138,11 @@ impl Settings {
         let values = [
             ("HOME", self.home.clone().map(Into::into)),
             ("NATS", self.nats.clone().map(Into::into)),
+            ("NATS_CREDENTIALS", self.nats_credentials.clone().map(Into::into)),
+            ("NATS_CA", self.nats_ca.clone().map(Into::into)),
+            ("NATS_CERT", self.nats_cert.clone().map(Into::into)),
+            ("NATS_KEY", self.nats_key.clone().map(Into::into)),
+            ("NATS_REPLICAS", self.nats_replicas.map(|replicas| replicas.to_string().into())),
             ("STORE", self.store.clone().map(Into::into)),
             ("CHROMIUM", self.chromium.clone().map(Into::into)),
             ("NATS_SERVER", self.nats_server.clone().map(Into::into)),

@@ -1,10 +1,13 @@
 //! One run's files and values, named by content.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
-use playproof_proto::{File, Key, RunId, codec, content_hash};
+use object_store::ObjectStoreExt;
+use object_store::path::Path;
+use playproof_proto::{BatchId, File, Key, RunId, codec, content_hash};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,12 +19,31 @@ const PARALLEL_TRANSFERS: usize = 16;
 #[derive(Debug, Clone)]
 pub struct Blobs {
     store: Store,
-    run: RunId,
+    /// A run's, or a batch's.
+    folder: String,
 }
 
 impl Store {
     pub fn blobs(&self, run: &RunId) -> Blobs {
-        Blobs { store: self.clone(), run: run.clone() }
+        Blobs { store: self.clone(), folder: format!("runs/{run}") }
+    }
+
+    /// A batch's inputs, of which its runs take copies.
+    pub fn batch_blobs(&self, batch: &BatchId) -> Blobs {
+        Blobs { store: self.clone(), folder: format!("batches/{batch}") }
+    }
+
+    /// In bytes. `None` when there is no such file.
+    pub async fn size_of(&self, key: &Key<File>) -> Result<Option<u64>> {
+        match self.objects.head(&Path::from(key.as_str())).await {
+            Ok(found) => Ok(Some(found.size)),
+            Err(object_store::Error::NotFound { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub async fn read_range(&self, key: &Key<File>, range: Range<u64>) -> Result<Bytes> {
+        Ok(self.objects.get_range(&Path::from(key.as_str()), range).await?)
     }
 }
 
@@ -58,7 +80,7 @@ impl Blobs {
     }
 
     async fn write<T>(&self, bytes: Bytes, extension: &str) -> Result<Key<T>> {
-        let path = format!("runs/{}/blobs/{}.{extension}", self.run, content_hash(&bytes));
+        let path = format!("{}/blobs/{}.{extension}", self.folder, content_hash(&bytes));
         self.store.create(&path, bytes).await?;
         Ok(Key::new(path))
     }

@@ -1,9 +1,10 @@
 //! Markers and summaries, which let runs be listed without reading their journals.
 
+use std::time::SystemTime;
+
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream};
-use object_store::ObjectStoreExt;
 use object_store::path::Path;
+use object_store::{ObjectMeta, ObjectStoreExt};
 use playproof_proto::{RunId, Summary, codec};
 
 use crate::{Result, Store};
@@ -27,6 +28,13 @@ impl Marker {
         let (run, epoch) = name.split_once('.')?;
         Some(Self { run: run.parse().ok()?, epoch: epoch.parse().ok()? })
     }
+}
+
+/// Differs whenever a summary has been written again.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Stamp {
+    pub written: SystemTime,
+    tag: Option<String>,
 }
 
 fn summary_key(run: &RunId) -> String {
@@ -55,15 +63,23 @@ impl Store {
         self.delete(&summary_key(run)).await
     }
 
-    pub async fn has_summary(&self, run: &RunId) -> Result<bool> {
-        self.exists(&summary_key(run)).await
+    pub async fn summary(&self, run: &RunId) -> Result<Option<Summary>> {
+        self.read_value(&summary_key(run)).await
     }
 
-    pub async fn summaries(&self) -> Result<Vec<Summary>> {
-        let names = self.names_in("summaries").await?;
-        let reads =
-            names.into_iter().map(|name| async move { self.read_value(&format!("summaries/{name}")).await });
-        let found: Vec<Option<Summary>> = stream::iter(reads).buffer_unordered(32).try_collect().await?;
-        Ok(found.into_iter().flatten().collect())
+    /// Whether the run has neither ended nor been deleted.
+    pub async fn wants_work(&self, run: &RunId) -> Result<bool> {
+        let key = summary_key(run);
+        let (has_ended, exists) = futures::try_join!(self.exists(&key), self.has_journal(run))?;
+        Ok(exists && !has_ended)
+    }
+
+    /// The runs that have a summary.
+    pub async fn ended(&self) -> Result<Vec<(RunId, Stamp)>> {
+        let stamped = |object: ObjectMeta| {
+            let run = object.location.filename()?.parse().ok()?;
+            Some((run, Stamp { written: object.last_modified.into(), tag: object.e_tag }))
+        };
+        Ok(self.objects_in("summaries").await?.into_iter().filter_map(stamped).collect())
     }
 }

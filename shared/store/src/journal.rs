@@ -1,10 +1,11 @@
 //! Numbered entries, each written create-only, so that any number of coordinators agree.
 
+use futures::future::try_join_all;
 use playproof_proto::{Entry, RunId, codec};
 
-use crate::{Result, Store};
+use crate::{PARALLEL_REQUESTS, Result, Store};
 
-fn entry_key(run: &RunId, number: usize) -> String {
+pub(crate) fn entry_key(run: &RunId, number: usize) -> String {
     format!("runs/{run}/journal/{number:08}")
 }
 
@@ -17,9 +18,19 @@ impl Store {
     /// Entries from `first` on. The first entry of a run is number 0.
     pub async fn entries(&self, run: &RunId, first: usize) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
-        while let Some(entry) = self.read_value(&entry_key(run, first + entries.len())).await? {
-            entries.push(entry);
+        loop {
+            // Most calls find nothing new, while a long journal should not cost a round trip for each entry.
+            let (next, ahead) = (first + entries.len(), entries.len().clamp(1, PARALLEL_REQUESTS));
+            let reads = (next..next + ahead)
+                .map(|number| async move { self.read_value(&entry_key(run, number)).await });
+            for entry in try_join_all(reads).await? {
+                let Some(entry) = entry else { return Ok(entries) };
+                entries.push(entry);
+            }
         }
-        Ok(entries)
+    }
+
+    pub async fn has_journal(&self, run: &RunId) -> Result<bool> {
+        self.exists(&entry_key(run, 0)).await
     }
 }

@@ -9,38 +9,55 @@
 //! cache/CALL                     the same, for later runs
 //! open/RUN.EPOCH                 marks an unfinished run
 //! summaries/RUN                  describes a finished one
+//! batches/BATCH/{batch,inputs}   a batch's terms, and its docs and games
+//! batches/BATCH/blobs/HASH.EXT   their contents
 //! ```
 
 mod answers;
+mod batches;
 mod blobs;
 mod index;
 mod journal;
+mod location;
+mod removal;
 mod results;
 
-use std::path::Path as LocalPath;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use object_store::local::LocalFileSystem;
 use object_store::memory::InMemory;
 use object_store::path::Path;
-use object_store::{ObjectStore, ObjectStoreExt, PutMode};
+use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, PutMode};
+use playproof_proto::Key;
 use playproof_proto::codec::{self, DecodeError};
 use serde::de::DeserializeOwned;
 
 pub use blobs::Blobs;
-pub use index::Marker;
+pub use index::{Marker, Stamp};
+pub use location::Location;
+pub use removal::Contents;
 pub use results::Attempt;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     /// May pass by itself, so it is never counted against a job.
-    #[error("the store failed")]
-    Unavailable(#[from] object_store::Error),
+    #[error("the store failed: {0}")]
+    Unavailable(object_store::Error),
     #[error("{0} is missing from the store")]
     Missing(String),
     #[error("cannot read {key} from the store")]
     Unreadable { key: String, source: DecodeError },
+}
+
+/// How many requests a caller with many to make keeps in flight.
+pub const PARALLEL_REQUESTS: usize = 32;
+
+// Not as a source: its message holds those of its own sources, which a chain would then print again.
+impl From<object_store::Error> for StoreError {
+    fn from(error: object_store::Error) -> Self {
+        Self::Unavailable(error)
+    }
 }
 
 pub type Result<T> = std::result::Result<T, StoreError>;
@@ -48,29 +65,30 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 #[derive(Debug, Clone)]
 pub struct Store {
     objects: Arc<dyn ObjectStore>,
+    /// Of a local store.
+    folder: Option<PathBuf>,
 }
 
 impl Store {
-    /// The folder must exist.
-    pub fn in_folder(folder: &LocalPath) -> Result<Self> {
-        Ok(Self::new(Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true))))
-    }
-
     /// For tests of a single stage.
     pub fn in_memory() -> Self {
         Self::new(Arc::new(InMemory::new()))
     }
 
     pub fn new(objects: Arc<dyn ObjectStore>) -> Self {
-        Self { objects }
+        Self { objects, folder: None }
     }
 
     /// Tries the one property that every guarantee rests on.
     pub async fn refuses_second_create(&self) -> Result<bool> {
         let key = format!("probes/{:x}", fastrand::u128(..));
-        let outcome = (self.create(&key, "first").await?, self.create(&key, "second").await?);
+        self.create(&key, "first").await?;
+        if self.create(&key, "second").await? {
+            return Ok(false);
+        }
+        let is_unchanged = self.read(&key).await?.is_some_and(|kept| kept == "first");
         self.delete(&key).await?;
-        Ok(outcome == (true, false))
+        Ok(is_unchanged)
     }
 
     /// Returns whether this call made the object. Of any number of racing calls, one does.
@@ -98,11 +116,7 @@ impl Store {
     }
 
     async fn exists(&self, key: &str) -> Result<bool> {
-        match self.objects.head(&Path::from(key)).await {
-            Ok(_) => Ok(true),
-            Err(object_store::Error::NotFound { .. }) => Ok(false),
-            Err(error) => Err(error.into()),
-        }
+        Ok(self.size_of(&Key::new(key.to_owned())).await?.is_some())
     }
 
     async fn delete(&self, key: &str) -> Result<()> {
@@ -112,12 +126,12 @@ impl Store {
         }
     }
 
+    async fn objects_in(&self, folder: &str) -> Result<Vec<ObjectMeta>> {
+        Ok(self.objects.list_with_delimiter(Some(&Path::from(folder))).await?.objects)
+    }
+
     async fn names_in(&self, folder: &str) -> Result<Vec<String>> {
-        let listing = self.objects.list_with_delimiter(Some(&Path::from(folder))).await?;
-        Ok(listing
-            .objects
-            .iter()
-            .filter_map(|object| object.location.filename().map(str::to_owned))
-            .collect())
+        let objects = self.objects_in(folder).await?;
+        Ok(objects.iter().filter_map(|object| object.location.filename().map(str::to_owned)).collect())
     }
 }

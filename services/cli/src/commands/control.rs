@@ -27,6 +27,9 @@ pub async fn stop(run: &str, home: &Home, printer: Printer) -> Result<Exit> {
 
 pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let mut journal = home.find(&args.run).await?;
+    if journal.run().is_deleted {
+        bail!(Problem::new(format!("run {} is being deleted", journal.run().id), "start a new run"));
+    }
     let mut request = amended(&args, journal.run(), home, printer).await?;
     let is_finished = matches!(journal.run().state, RunState::Passed | RunState::Short);
     if is_finished && request == journal.run().request {

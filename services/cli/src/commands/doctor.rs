@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use playproof_browser::{Browser, Drawing, Load, Site, find_chromium};
 use playproof_proto::Problem;
-use playproof_queue::{Broker, Queue, find_nats_server};
+use playproof_queue::{Broker, find_nats_server};
 use playproof_settings::Settings;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::Exit;
-use crate::home::{Home, browser_settings};
+use crate::home::{Home, browser_settings, fleet_queue};
 use crate::print::Printer;
 
 #[derive(Serialize)]
@@ -61,22 +61,16 @@ async fn try_browser(settings: &Settings) -> Result<String> {
 }
 
 async fn try_broker(settings: &Settings) -> Result<String> {
-    if let Some(url) = &settings.nats {
-        return Ok(format!(
-            "{} with JetStream, at the given URL",
-            Queue::connect(url).await?.server_version()
-        ));
+    if let Some(queue) = fleet_queue(settings).await? {
+        return Ok(format!("{} with JetStream, at the given URL", queue.server_version()));
     }
     let path = find_nats_server(settings.nats_server.as_deref())?;
     let broker = Broker::start(&path).await?;
-    Ok(format!("{} at {}", Queue::connect(broker.url()).await?.server_version(), path.display()))
+    Ok(format!("{} at {}", broker.connect().await?.server_version(), path.display()))
 }
 
 async fn try_store(settings: &Settings) -> Result<String> {
     let home = Home::open(settings.clone())?;
-    ensure!(
-        home.store.refuses_second_create().await?,
-        "it lets one object be created twice, so results could be lost"
-    );
-    Ok(format!("{} runs in {}", home.summaries().await?.len(), home.store_folder.display()))
+    home.check_store().await?;
+    Ok(format!("{} runs in {}", home.runs.summaries().await?.len(), home.location))
 }

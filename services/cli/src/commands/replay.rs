@@ -38,6 +38,7 @@ pub async fn replay(args: VersionArgs, home: &Home, printer: Printer) -> Result<
         model: playproof_model::BUILTIN.to_owned(),
         direction: Direction::default(),
         is_local: driver.is_local(),
+        batch: None,
         ..original.request.clone()
     };
     let mut journal = Journal::create(&home.store, id, request).await?;
@@ -66,6 +67,6 @@ fn describe(original: &Version, again: &Version, home: &Home) -> String {
     } else {
         format!("Different: the state hash was {}, and is now {}.", before.state_hash, after.state_hash)
     };
-    let reel = again.media.reel.iter().map(|reel| format!("\nWatch it: {}", home.path_of(reel).display()));
+    let reel = again.media.reel.iter().map(|reel| format!("\nWatch it: {}", home.path_of(reel)));
     verdict + &reel.collect::<String>()
 }

@@ -2,16 +2,17 @@
 
 use anyhow::{Result, bail};
 use playproof_browser::find_chromium;
+use playproof_coordinator::Scope;
 use playproof_proto::{Problem, Stage};
-use playproof_queue::{Queue, Role};
+use playproof_queue::Role;
 
 use crate::drive::on_interrupt;
-use crate::home::Home;
+use crate::home::{Home, fleet_queue};
 use crate::print::Printer;
 use crate::{Exit, casting, roles};
 
 pub async fn worker(names: &[String], home: &Home, printer: Printer) -> Result<Exit> {
-    let Some(url) = &home.settings.nats else {
+    let Some(queue) = fleet_queue(&home.settings).await? else {
         let hint = "start one with `nats-server --jetstream --addr 127.0.0.1`, and pass --nats nats://127.0.0.1:4222";
         bail!(Problem::new("a worker needs a NATS server", hint));
     };
@@ -21,9 +22,9 @@ pub async fn worker(names: &[String], home: &Home, printer: Printer) -> Result<E
         find_chromium(&home.browser_settings())?;
     }
     let catalog = casting::catalog(&home.settings)?;
-    let queue = Queue::connect(url).await?;
+    home.check_store().await?;
     let shutdown = on_interrupt()?;
     printer.note(&format!("Working as {}", roles.iter().map(Role::to_string).collect::<Vec<_>>().join(", ")));
-    roles::serve(&roles, None, catalog, &queue, home, &shutdown).await;
+    roles::serve(&roles, Scope::Fleet, catalog, &queue, home, &shutdown).await;
     Ok(Exit::Met)
 }

@@ -50,7 +50,7 @@ impl Printer {
             return Ok(Exit::Met);
         }
         let spec = home.spec_of(run).await?;
-        self.print(&home.report(run), || text::outcome(run, &spec, home));
+        self.print(&home.runs.report(run), || text::outcome(run, &spec, home));
         if let Some(next) = text::how_to_resume(run, home).filter(|_| self.json) {
             self.note(&next);
         }

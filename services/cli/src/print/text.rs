@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use playproof_coordinator::{Run, Version, requirements_met};
+use playproof_coordinator::{Progress, Run, Tracked, Version, requirements_met};
 use playproof_proto::{
     Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Until, Usage, Wait,
 };
@@ -43,7 +43,14 @@ pub fn report(run: &Run, spec: &Spec, home: &Home) -> String {
 pub fn status(run: &Run, home: &Home) -> String {
     let jobs = section("Open jobs", Some(open_jobs(run)).filter(|jobs| !jobs.is_empty()).into_iter());
     let waits = section("Waiting", run.waits().map(|(_, waiting)| wait(waiting, home)));
-    paragraphs([headline(run, home), versions(run), jobs, waits, next_steps(run, home)])
+    let failures = run.jobs.values().filter_map(|Tracked { job, progress }| match progress {
+        Progress::Failed(cause) => {
+            Some(format!("{}: {}, job {}: {cause}", job.task.stage(), job.task.label(), job.id))
+        }
+        _ => None,
+    });
+    let failed = section("Failed jobs", failures);
+    paragraphs([headline(run, home), versions(run), failed, jobs, waits, next_steps(run, home)])
 }
 
 pub fn runs(runs: &[Summary]) -> String {
@@ -92,7 +99,7 @@ pub fn wait(wait: &Wait, home: &Home) -> String {
 }
 
 pub fn how_to_resume(run: &Run, home: &Home) -> Option<String> {
-    let state = home.report(run).summary.state;
+    let state = home.runs.summary(run).state;
     let can_resume = matches!(state, RunState::Stopped | RunState::Interrupted | RunState::Failed);
     can_resume.then(|| format!("Resume:  {}", home.command(&format!("resume {}", run.id))))
 }
@@ -116,7 +123,7 @@ pub fn check(check: &Check) -> String {
 }
 
 fn headline(run: &Run, home: &Home) -> String {
-    let summary = home.report(run).summary;
+    let summary = home.runs.summary(run);
     let name = if summary.title.is_empty() { &summary.name } else { &summary.title };
     let mut lines = vec![format!("{}: {name}", summary.state.to_string().to_uppercase())];
     lines.extend(Some(summary.reason).filter(|reason| !reason.is_empty()));
@@ -125,7 +132,7 @@ fn headline(run: &Run, home: &Home) -> String {
         lines.push(match (&run.request.purpose, asked) {
             (Purpose::Test(_), 0) => format!("score {:.2}", best.score),
             (Purpose::Test(_), _) => format!("score {:.2}; meets {met} of {asked} requirements", best.score),
-            (Purpose::Improve(_), _) => format!(
+            (Purpose::Improve(_) | Purpose::Design(_), _) => format!(
                 "version {number} scores {:.2} (target {:.2}); built {met} of {asked} requirements",
                 best.score, summary.target
             ),
@@ -188,7 +195,7 @@ fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, run: &Run, home: &H
         let Finding { id, kind, verdict, severity, summary, evidence, .. } = finding;
         let accepted = if is_accepted(id) { ", accepted" } else { "" };
         let clip: String =
-            finding.clip.iter().map(|clip| format!("\n    clip: {}", home.path_of(clip).display())).collect();
+            finding.clip.iter().map(|clip| format!("\n    clip: {}", home.path_of(clip))).collect();
         format!("{kind} ({verdict}, {severity}{accepted}) [{id}]\n    {summary}\n    {evidence}{clip}")
     });
     section("Findings", entries)
@@ -224,7 +231,7 @@ fn next_steps(run: &Run, home: &Home) -> String {
             steps.push(format!("Export:  {}", home.command(&format!("export {id} --output game"))));
         }
         steps.push(format!("Report:  {}", home.command(&format!("report {id}"))));
-        steps.extend(best.media.reel.iter().map(|reel| format!("Reel:    {}", home.path_of(reel).display())));
+        steps.extend(best.media.reel.iter().map(|reel| format!("Reel:    {}", home.path_of(reel))));
     }
     steps.extend(how_to_resume(run, home));
     steps.join("\n")

@@ -51,6 +51,17 @@ pub struct Outcome {
 /// Kills the process when dropped, so that a failed test leaves nothing running.
 pub struct Running(pub Option<Child>);
 
+/// Returns whether the process was still there.
+pub fn signal(process: u32, name: &str) -> bool {
+    assert_ne!(process, 0, "that would be every process in this group");
+    Command::new("sh")
+        .args(["-c", "kill -s $0 $1", name, &process.to_string()])
+        .output()
+        .unwrap()
+        .status
+        .success()
+}
+
 pub fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -119,9 +130,16 @@ impl Running {
         Self(Some(command.spawn().unwrap()))
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.as_ref().unwrap().id()
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.0.as_mut().unwrap().try_wait().unwrap().is_some()
+    }
+
     pub fn signal(&self, name: &str) {
-        let id = self.0.as_ref().unwrap().id().to_string();
-        assert!(Command::new("sh").args(["-c", "kill -s $0 $1", name, &id]).status().unwrap().success());
+        assert!(signal(self.id(), name));
     }
 
     pub fn finish(mut self) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod durability;
+mod fleet;
 mod game_files;
 mod gate;
 mod harness;

@@ -53,8 +53,8 @@ fn judgement(others: &[(&str, CheckResult)], findings: &[&str], fixed: &[&str]) 
         checks: ids.map(|id| check(&id, result(&id))).collect(),
         findings: findings.iter().map(|id| finding(id)).collect(),
         fixed: fixed.iter().map(|id| id.to_string()).collect(),
-        deletion: None,
         play: PlaySummary { reached_gameplay: true, ..Default::default() },
+        ..Default::default()
     }
 }
 
@@ -86,6 +86,7 @@ impl Script {
             budget: Budget { tokens: 10_000, dollars: None },
             rubric: Rubric::default(),
             is_local: true,
+            batch: None,
         };
         let mut script = Self { run: Run::new("run".parse().unwrap(), request.clone(), 0), now: 0 };
         script.send(Event::Submitted(Box::new(request)));
