@@ -1,7 +1,7 @@
 export PATH := $(CURDIR)/target/node/bin:$(HOME)/.cargo/bin:$(PATH)
 DOC ?= templates/platformer-2d/examples/ember-trail.md
 
-.PHONY: run build install test lint bench accuracy setup setup-dev
+.PHONY: run build install test lint bench chaos accuracy setup setup-dev
 
 run: build
 	target/release/playproof run "$(DOC)"
@@ -24,8 +24,12 @@ lint: setup-dev
 	shellcheck deploy/setup.sh .ci/run
 
 bench: setup-dev build
-	cargo build --release --locked -p playproof --example measure
+	cargo build --release --locked -p playproof --examples
 	node services/cli/bench/run.mjs
+	target/release/examples/fleet target/release/playproof "$(DOC)"
+
+chaos: setup-dev
+	CHAOS_RUNS=200 CHAOS_FAULTS=200 cargo test --release --locked -p playproof --test cli fleet::faults -- --nocapture
 
 accuracy: setup-dev build
 	node services/cli/tests/planted/run.mjs target/release/playproof

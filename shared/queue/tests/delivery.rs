@@ -21,7 +21,7 @@ fn done() -> Reply {
 }
 
 fn job(seed: u64) -> Job {
-    let task = Task::Build(BuildTask { spec: Key::new("spec".into()), seed });
+    let task = Task::Build(BuildTask { spec: Key::new("spec".into()), seed, template: None });
     Job::new("run".parse().unwrap(), task, Default::default(), None)
 }
 
@@ -39,7 +39,7 @@ impl Bench {
     }
 
     async fn order(&self, job: &Job, lane: Lane) {
-        self.queue.order(&Order { job: job.clone(), epoch: 0, lane }).await.unwrap();
+        self.queue.order(&Order { job: job.clone(), epoch: 0, round: 0, lane }).await.unwrap();
     }
 
     /// Orders the job and works until it is announced. Returns its result, and how often it was executed.
@@ -50,7 +50,7 @@ impl Bench {
             let number = executions.fetch_add(1, SeqCst) + 1;
             async move { execute(number) }
         };
-        let announced = |_: Notice| async {
+        let announced = |_: Notice, _| async {
             shutdown.cancel();
             Ok(())
         };
@@ -112,6 +112,55 @@ async fn a_job_that_keeps_killing_its_worker_ends_as_a_failure() {
 }
 
 #[tokio::test]
+async fn a_job_that_may_have_killed_a_worker_runs_alone() {
+    static RUNNING: AtomicU32 = AtomicU32::new(0);
+    let bench = Bench::new().await;
+    for seed in [2, 1, 3] {
+        bench.order(&job(seed), Lane::Interactive).await;
+    }
+    for _ in 0..2 {
+        bench.store.begin_attempt(&bench.job, 0).await.unwrap();
+    }
+    let work = |_, _| async {
+        let before = RUNNING.fetch_add(1, SeqCst) + 1;
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        Ok(Reply::Failed(format!("{} at once", before.max(RUNNING.fetch_sub(1, SeqCst)))))
+    };
+    let shutdown = CancellationToken::new();
+    let announced = async |notice: Notice, _| {
+        if notice.job.as_ref() == Some(&bench.job.id) {
+            shutdown.cancel();
+        }
+        Ok(())
+    };
+    tokio::join!(
+        bench.queue.serve(Stage::Builder, 3, &bench.store, &shutdown, work),
+        bench.queue.consume(Role::Coordinator, 1, &shutdown, &announced),
+    );
+    let result = bench.store.result(&bench.job.run, &bench.job.id).await.unwrap();
+    assert_eq!(result, Some(Reply::Failed("1 at once".into())));
+}
+
+#[tokio::test]
+async fn a_draining_worker_finishes_the_job_in_hand_and_takes_no_other() {
+    let bench = Bench::new().await;
+    for seed in [1, 2] {
+        bench.order(&job(seed), Lane::Interactive).await;
+    }
+    let shutdown = CancellationToken::new();
+    let work = |_, _| {
+        shutdown.cancel();
+        async {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            Ok(done())
+        }
+    };
+    bench.queue.serve(Stage::Builder, 1, &bench.store, &shutdown, work).await;
+    let result = async |seed| bench.store.result(&bench.job.run, &job(seed).id).await.unwrap();
+    assert_eq!((result(1).await, result(2).await), (Some(done()), None));
+}
+
+#[tokio::test]
 async fn batches_get_every_fourth_pull_when_both_lanes_wait() {
     let bench = Bench::new().await;
     for (seeds, lane) in [(0..6, Lane::Batch), (6..13, Lane::Interactive)] {
@@ -120,7 +169,7 @@ async fn batches_get_every_fourth_pull_when_both_lanes_wait() {
         }
     }
     let (shutdown, lanes) = (CancellationToken::new(), std::sync::Mutex::new(String::new()));
-    let take = |order: Order| {
+    let take = |order: Order, _| {
         let mut lanes = lanes.lock().unwrap();
         lanes.push_str(&order.lane.to_string()[..1]);
         if lanes.len() == 13 {
@@ -136,7 +185,7 @@ async fn batches_get_every_fourth_pull_when_both_lanes_wait() {
 async fn a_busy_worker_keeps_no_job_from_an_idle_one() {
     let bench = Bench::new().await;
     let (shutdown, (taken, mut takings)) = (CancellationToken::new(), tokio::sync::mpsc::unbounded_channel());
-    let hold = |order: Order| {
+    let hold = |order: Order, _| {
         taken.send(order.lane).unwrap();
         async {
             shutdown.cancelled().await;

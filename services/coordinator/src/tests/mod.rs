@@ -2,6 +2,7 @@
 
 mod models;
 mod rounds;
+mod storage;
 
 use playproof_proto::*;
 

@@ -117,7 +117,7 @@ fn time_stopped_does_not_count_against_the_time_limit() {
 
 #[test]
 fn needs_combine_in_job_order_and_survive_repeats_failure_and_resume() {
-    let build = |seed| Task::Build(BuildTask { spec: key("spec"), seed });
+    let build = |seed| Task::Build(BuildTask { template: None, spec: key("spec"), seed });
     let output = |n: u32| Output::NoFix { reason: n.to_string() };
     let mut script = Script::improving(1);
     let parent = script.only_job();
@@ -143,7 +143,7 @@ fn needs_combine_in_job_order_and_survive_repeats_failure_and_resume() {
 
 #[test]
 fn a_stage_that_needs_for_ever_fails_the_run() {
-    for need in [vec![], vec![Task::Build(BuildTask { spec: key("spec"), seed: 2 })]] {
+    for need in [vec![], vec![Task::Build(BuildTask { template: None, spec: key("spec"), seed: 2 })]] {
         let mut script = Script::improving(1);
         for _ in 0..40 {
             if script.run.is_running() {
