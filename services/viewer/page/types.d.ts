@@ -19,6 +19,8 @@ export interface TabVisit {
   query: URLSearchParams;
   /** Aborts when the tab is left or drawn again. */
   signal: AbortSignal;
+  /** A part that is drawn now, and again whenever the run changes. */
+  live(draw: (run: Run) => Child): HTMLElement;
   /** The address of a tab of this run, for the same version unless `query.v` names another. */
   link(tab: string, query?: Query): string;
 }

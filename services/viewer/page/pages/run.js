@@ -5,19 +5,34 @@ import { h, redraw } from "../lib/dom.js";
 import { date, dollars, duration, number, score } from "../lib/format.js";
 import { currentRoute, href } from "../lib/route.js";
 import { badge, icon } from "../lib/ui.js";
+import { fate, numbered } from "../parts/judged.js";
+import { changesTab } from "../tabs/changes.js";
+import { docTab } from "../tabs/doc.js";
+import { findingsTab } from "../tabs/findings.js";
+import { footageTab } from "../tabs/footage.js";
+import { modelsTab } from "../tabs/models.js";
 import { overviewTab } from "../tabs/overview.js";
+import { timelineTab } from "../tabs/timeline.js";
 
 /** @import { Run, Tab, TabVisit, Version, Visit } from "../types.js" */
 
 /** @type {Tab[]} */
 const TABS = [
   overviewTab,
+  docTab,
+  findingsTab,
+  footageTab,
+  changesTab,
+  timelineTab,
+  modelsTab,
 ];
 
 /** @param {Visit} visit */
 export async function runPage({ path, signal, setTitle }) {
   const [head, body] = [h("div", { class: "run-head" }), h("div", { class: "run-body" })];
   let drawn = "";
+  /** @type {((run: Run) => void)[]} */
+  let liveParts = [];
   let erase = new AbortController();
   signal.addEventListener("abort", () => erase.abort());
 
@@ -25,9 +40,8 @@ export async function runPage({ path, signal, setTitle }) {
     const { query } = currentRoute();
     const tabs = TABS.filter((tab) => tab.isShown?.(run) ?? true);
     const tab = tabs.find(({ id }) => id === path[2]) ?? tabs[0];
-    const numbered = (/** @type {unknown} */ n) => run.versions.find((version) => version.n === Number(n));
-    const chosen = numbered(query.get("v"));
-    const version = chosen ?? numbered(run.best) ?? run.versions.at(-1) ?? null;
+    const chosen = numbered(run, query.get("v"));
+    const version = chosen ?? numbered(run, run.best) ?? run.versions.at(-1) ?? null;
     /** @type {TabVisit["link"]} */
     const link = (id, more) => href(`runs/${run.run}/${id}`, { v: chosen?.n, ...more });
 
@@ -42,11 +56,17 @@ export async function runPage({ path, signal, setTitle }) {
     requestAnimationFrame(() => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo));
 
     const watched = JSON.stringify([tab.id, version?.n, version?.kept, version ? null : run.state, tab.watches?.(run)]);
-    if (watched === drawn) return;
-    drawn = watched;
+    if (watched === drawn) return liveParts.forEach((update) => update(run));
+    [drawn, liveParts] = [watched, []];
     erase.abort();
     erase = new AbortController();
-    redraw(body, tab.draw({ run, version, query, signal: erase.signal, link }));
+    /** @type {TabVisit["live"]} */
+    const live = (draw) => {
+      const part = h("div", { class: "live" }, draw(run));
+      liveParts.push((now) => redraw(part, draw(now)));
+      return part;
+    };
+    redraw(body, tab.draw({ run, version, query, signal: erase.signal, link, live }));
   });
   return [head, body];
 }
@@ -76,18 +96,19 @@ function heading(run) {
  * @param {Version | null} shown
  * @param {(n: number) => string} link
  */
-function versionPicker({ versions, best }, shown, link) {
+function versionPicker(run, shown, link) {
+  const { versions } = run;
   if (versions.length < 2 || !shown) return null;
   const links = versions.map((version, index) => {
-    const fate = version.n === best ? "best" : version.kept ? "kept" : "rejected";
+    const state = fate(run, version);
     const props = {
       href: link(version.n),
-      class: fate,
-      title: `Version ${version.n}: ${fate}`,
+      class: state,
+      title: `Version ${version.n}: ${state}`,
       "aria-current": version === shown && "true",
       "aria-keyshortcuts": (versions[index + 1] === shown && "[") || (versions[index - 1] === shown && "]"),
     };
-    return h("a", props, fate === "best" && icon("star"), h("b", {}, `v${version.n}`), h("span", {}, score(version.score)));
+    return h("a", props, state === "best" && icon("star"), h("b", {}, `v${version.n}`), h("span", {}, score(version.score)));
   });
   return h("nav", { class: "segments versions", "aria-label": "Versions" }, links);
 }

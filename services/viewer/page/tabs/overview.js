@@ -1,4 +1,127 @@
-import { empty } from "../lib/ui.js";
+// The first look: whether the game works, what is wrong, and what changed.
 
-/** @type {import("../types.js").Tab} */
-export const overviewTab = { id: "overview", label: "Overview", draw: ({ run }) => empty(run.state, run.reason) };
+import { h, redraw } from "../lib/dom.js";
+import { counted, duration, number, score, sentence, words } from "../lib/format.js";
+import { badge, card, empty, stat } from "../lib/ui.js";
+import { scoreChart } from "../parts/chart.js";
+import { MATCHES_DOC, amount, checkLine, confirmed, fate, findingLine, patchNotes, requirements } from "../parts/judged.js";
+import { player } from "../parts/player.js";
+import { status } from "../parts/status.js";
+
+/** @import { Clip, Run, Tab, TabVisit, Version } from "../types.js" */
+
+const MOST_FAULTS = 6;
+const MOST_CHANGES = 4;
+
+/** @type {Tab} */
+export const overviewTab = {
+  id: "overview",
+  label: "Overview",
+  draw(visit) {
+    const { version, live, link } = visit;
+    const verdict = h("section", { class: "card" }, live((run) => [status(run), version && figures(run, version)]));
+    if (!version) return verdict;
+    const left = h("div", { class: "stack" }, faults(version, link), live((run) => changes(run, link)), howPlayed(version));
+    const right = h("div", { class: "stack" }, footage(version, visit), checks(version));
+    return h("div", { class: "stack overview" }, verdict, h("div", { class: "columns" }, left, right));
+  },
+};
+
+/** @param {Run} run @param {Version} version */
+function figures(run, version) {
+  const asked = requirements(version);
+  const count = (/** @type {string} */ result) => asked.filter((check) => check.result === result).length;
+  const [faulty, first] = [confirmed(version).length, run.versions[0]];
+  const dismissed = version.findings.filter((finding) => finding.verdict === "contradicted").length;
+  const gain = version !== first && `, from ${score(first.score)} in v${first.n}`;
+  const unmet = [count("fail") > 0 && `${count("fail")} not met`, count("unknown") > 0 && `${count("unknown")} unknown`].filter(Boolean);
+  const mended = new Set(run.versions.filter((one) => one.kept && one.n <= version.n).flatMap((one) => one.fixed)).size;
+  const others = [mended > 0 && `${mended} fixed`, dismissed > 0 && `${counted(dismissed, "claim")} contradicted`].filter(Boolean);
+  const stats = h(
+    "div",
+    { class: "stats" },
+    stat("Score", score(version.score), run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain]),
+    asked.length > 0 && stat("Requirements met", `${count("pass")} of ${asked.length}`, unmet.join(", ") || "All that the doc asks"),
+    stat("Confirmed faults", number(faulty), others.join(", ") || (faulty > 0 ? "Each one tested" : "None found")),
+    stat("Played by bots", duration(version.play.game_seconds), `${duration(version.play.filmed_seconds)} filmed`),
+  );
+  const isOther = version.n !== run.best;
+  return [isOther && h("p", { class: "aside-note" }, badge(fate(run, version)), `Below is version ${version.n}: ${version.reason}.`), stats];
+}
+
+/** Findings, then the checks that fail for some other reason. @param {Version} version @param {TabVisit["link"]} link */
+function faults(version, link) {
+  const findings = confirmed(version);
+  const ids = new Set(findings.map((finding) => finding.id));
+  const missed = ["fail", "unknown"].flatMap((result) => version.checks.filter((check) => check.result === result));
+  const items = [
+    ...findings.map((finding) => h("a", { class: "item", href: link("findings", { finding: finding.id }), "data-row": true }, findingLine(finding))),
+    ...missed
+      .filter((check) => !check.findings.some((id) => ids.has(id)))
+      .map((check) => h("a", { class: "item", href: check.line !== null && link("doc", { line: check.line }), "data-row": check.line !== null }, checkLine(check))),
+  ];
+  if (items.length === 0) return card({ title: "What is wrong", class: "faults" }, empty("Nothing", "Every check passes, and no fault was confirmed."));
+  const rest = items.slice(MOST_FAULTS);
+  const more = rest.length > 0 && h("details", { class: "fold" }, h("summary", {}, `${rest.length} more`), rest);
+  return card({ title: ["What is wrong", h("span", { class: "count" }, items.length)], class: "faults" }, items.slice(0, MOST_FAULTS), more);
+}
+
+/** @param {Run} run @param {TabVisit["link"]} link */
+function changes(run, link) {
+  const [first] = run.versions;
+  if (run.versions.length === 1) return first.notes.length > 0 && card({ title: "What was built" }, h("div", { class: "pad" }, patchNotes(first)));
+  const items = run.versions.slice(1).toReversed().slice(0, MOST_CHANGES).map((version) => {
+    const title = h("div", { class: "line" }, h("b", {}, `Version ${version.n}`), badge(fate(run, version)));
+    const text = h("div", {}, title, h("p", {}, sentence(version.reason)), patchNotes(version));
+    return h("a", { class: "item", href: link("changes", { v: version.n }), "data-row": true }, text);
+  });
+  const all = h("a", { href: link("changes") }, `All ${run.versions.length} versions`);
+  return card({ title: "What changed", aside: all }, h("div", { class: "pad" }, scoreChart(run, (v) => link("changes", { v }))), items);
+}
+
+/** @param {Version} version @param {TabVisit} visit */
+function footage(version, { signal, link }) {
+  const { clips } = version.media;
+  if (clips.length === 0) return null;
+  const screen = h("div");
+  /** @param {Clip} chosen */
+  function show(chosen) {
+    const buttons = clips.map((clip, index) => {
+      return h("button", { id: `clip-${index}`, "aria-pressed": `${clip === chosen}`, onclick: () => show(clip) }, words(clip.label));
+    });
+    const choice = h("div", { class: "segments", role: "group", "aria-label": "Clip" }, buttons);
+    const larger = h("a", { href: link("footage", { clip: chosen.label }) }, "Larger");
+    redraw(screen, card({ title: choice, aside: larger }, player([{ film: chosen }], { signal })));
+  }
+  show(clips[0]);
+  screen.className = "reel";
+  return screen;
+}
+
+/** @param {Version} version */
+function checks(version) {
+  const stock = version.checks.filter((check) => check.criterion !== MATCHES_DOC && check.result !== "not_applicable");
+  const measured = version.checks.filter((check) => check.result === "not_applicable" && check.measured !== null);
+  const passed = stock.filter((check) => check.result === "pass").length;
+  const facts = measured.map((check) => [h("dt", {}, words(check.id)), h("dd", {}, amount(check.measured, check.unit))]);
+  return [
+    stock.length > 0 && card({ title: "Checks", aside: `${passed} of ${stock.length} pass`, class: "checks" }, stock.map((check) => h("div", { class: "item" }, checkLine(check)))),
+    facts.length > 0 && card({ title: "Also measured" }, h("dl", { class: "pairs pad" }, facts)),
+  ];
+}
+
+/** @param {Version} version */
+function howPlayed({ play, hash }) {
+  if (!play.contract) return null;
+  const facts = Object.entries({
+    Page: play.page,
+    "Contract level": words(play.contract),
+    Replays: play.deterministic ? "The same each time" : "Not shown to be the same",
+    Browser: play.browser,
+    "Version hash": h("code", {}, hash),
+    "State hash": h("code", {}, play.state_hash),
+  });
+  const pairs = h("dl", { class: "pairs" }, facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  const notes = play.notes.length > 0 && h("ul", { class: "notes" }, play.notes.map((note) => h("li", {}, sentence(note))));
+  return card({ title: "How it was played", class: "played" }, h("div", { class: "pad stack" }, notes, pairs));
+}
