@@ -35,6 +35,13 @@ impl TryFrom<String> for RunId {
     }
 }
 
+impl RunId {
+    /// Of the run's OpenTelemetry trace. Every process can derive it, whatever else has been lost.
+    pub fn trace_id(&self) -> String {
+        content_hash(self.0.as_bytes())
+    }
+}
+
 impl FromStr for RunId {
     type Err = BadRunId;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BatchId, Check, Exchange, Finding, JobId, Media, ModelRole, PlaySummary, RunId, Stage, Tally, Usage};
+use crate::{Asset, BatchId, Check, Exchange, Finding, JobId, Media, ModelRole, PlaySummary, RunId, Stage, Tally, Usage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +24,8 @@ pub enum RunState {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
     pub run: RunId,
+    /// The id of its OpenTelemetry trace.
+    pub trace: String,
     pub state: RunState,
     /// Why it ended.
     pub reason: String,
@@ -53,6 +55,8 @@ pub struct Report {
     pub summary: Summary,
     pub versions: Vec<VersionReport>,
     pub calls: Vec<Call>,
+    /// Generated art, made or not.
+    pub assets: Vec<Asset>,
     /// Those that are not done.
     pub jobs: Vec<JobReport>,
 }

@@ -31,9 +31,13 @@ pub enum Command {
     Run(RunArgs),
     /// Judge a browser game, and change nothing
     Test(TestArgs),
-    /// List the runs, or show where one stands
+    /// Build or test many inputs, with several models and seeds, and judge them all alike
+    Batch(crate::commands::batch::BatchArgs),
+    /// Set two batches, or two models of one, side by side
+    Compare(crate::commands::batch::CompareArgs),
+    /// List the runs and batches, or show where one stands
     Status {
-        /// A run's id, the end of one, or `last`
+        /// A run's or a batch's id, the end of one, or `last`
         run: Option<String>,
     },
     /// Show a run's checks, findings and footage
@@ -42,7 +46,7 @@ pub enum Command {
     View(ViewArgs),
     /// Stop a run, keeping all of its work
     Stop {
-        /// A run's id, the end of one, or `last`
+        /// A run's or a batch's id, the end of one, or `last`
         run: String,
     },
     /// Go on with a run: after a stop or a failure, with higher limits, or with a note or an edited doc
@@ -59,14 +63,20 @@ pub enum Command {
     /// Offer test, run and the inbox to a coding agent, as an MCP server on stdio
     Mcp,
     /// Work on the jobs that are queued on --nats
-    Worker {
-        #[arg(required = true, value_name = "ROLE", value_parser = role_names())]
-        roles: Vec<String>,
-    },
+    Worker(WorkerArgs),
     /// Delete old runs and batches, safely beside running work
     Gc(crate::commands::gc::GcArgs),
     /// Check that Chromium, nats-server, video encoding and the store work
     Doctor,
+}
+
+#[derive(Debug, Args)]
+pub struct WorkerArgs {
+    #[arg(required = true, value_name = "ROLE", value_parser = role_names())]
+    pub roles: Vec<String>,
+    /// Serve /healthz, /readyz and /metrics here, such as 127.0.0.1:9464
+    #[arg(long, value_name = "ADDRESS")]
+    pub listen: Option<std::net::SocketAddr>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -99,7 +109,7 @@ pub struct RunArgs {
     /// Start from this game, and build no new one
     #[arg(long, value_name = "GAME")]
     pub from: Option<PathBuf>,
-    /// The kit to build with [default: chosen from the doc]
+    /// A template's name, or a folder that holds one [default: chosen from the doc]
     #[arg(long, env = "PLAYPROOF_TEMPLATE")]
     pub template: Option<String>,
     /// Who designs, builds, plays, critiques, fixes and reviews [default: builtin]
@@ -108,6 +118,12 @@ pub struct RunArgs {
     /// Fixes that a model tries in each round [default: 1]
     #[arg(long, env = "PLAYPROOF_CANDIDATES", value_name = "N")]
     pub candidates: Option<NonZeroU32>,
+    /// Generate the art that the doc or its designer asks for: blender, hunyuan, gemini/ID, openai/ID [default: none]
+    #[arg(long, env = "PLAYPROOF_ASSETS", value_name = "SERVICE", value_delimiter = ',')]
+    pub assets: Option<Vec<String>>,
+    /// The most assets to generate; --max-cost does not cover them [default: 8]
+    #[arg(long, env = "PLAYPROOF_MAX_ASSETS", value_name = "N")]
+    pub max_assets: Option<u32>,
     #[command(flatten)]
     pub limits: LimitArgs,
     #[command(flatten)]
@@ -207,7 +223,7 @@ pub struct BudgetArgs {
 
 #[derive(Debug, Args)]
 pub struct ResumeArgs {
-    /// A run's id, the end of one, or `last`
+    /// A run's or a batch's id, the end of one, or `last`
     pub run: String,
     /// Ask for a change, such as "jump higher"; the spec is revised, and the best version judged again
     #[arg(long, value_name = "TEXT")]
@@ -215,6 +231,9 @@ pub struct ResumeArgs {
     /// The design doc as it is now [default: where the run read it, if that has been edited]
     #[arg(long)]
     pub doc: Option<PathBuf>,
+    /// The most assets that the run may generate, this revision's included
+    #[arg(long, value_name = "N")]
+    pub max_assets: Option<u32>,
     #[command(flatten)]
     pub limits: LimitArgs,
     #[command(flatten)]
@@ -226,8 +245,11 @@ pub struct ResumeArgs {
 
 #[derive(Debug, Args)]
 pub struct ReportArgs {
-    /// A run's id, the end of one, or `last`
+    /// A run's or a batch's id, the end of one, or `last`
     pub run: String,
+    /// Also write a batch's runs as CSV
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
@@ -294,7 +316,7 @@ fn role_names() -> PossibleValuesParser {
     PossibleValuesParser::new(names.chain(["all"]))
 }
 
-fn severities() -> impl TypedValueParser<Value = Severity> {
+pub fn severities() -> impl TypedValueParser<Value = Severity> {
     PossibleValuesParser::new(["low", "medium", "high"]).map(|name| match name.to_lowercase().as_str() {
         "low" => Severity::Low,
         "medium" => Severity::Medium,

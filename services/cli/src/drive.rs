@@ -57,6 +57,9 @@ impl<'a> Driver<'a> {
             bail!(Problem::new("--detach needs workers to leave the run to", hint));
         }
         casting::check_keys(&direction.cast, &home.settings)?;
+        if let Some(plan) = &direction.assets {
+            playproof_assets::check(plan, &casting::catalog(&home.settings)?, home.settings.blender.as_deref()).await?;
+        }
         find_chromium(&home.browser_settings())?;
         let broker = Broker::start(&find_nats_server(home.settings.nats_server.as_deref())?).await?;
         let queue = broker.connect().await?;
@@ -76,10 +79,10 @@ impl<'a> Driver<'a> {
     /// Returns when the run has ended or, if detached, at once. Ctrl-C stops the run.
     pub async fn drive(self, journal: &mut Journal) -> Result<()> {
         let Run { id, request, .. } = journal.run();
-        let (runs, lane, has_cast) =
-            ([id.clone()].into(), Lane::of(request), !request.direction.cast.is_empty());
+        let needs_keys = !request.direction.cast.is_empty() || request.direction.assets.is_some();
+        let (runs, lane) = ([id.clone()].into(), Lane::of(request));
         let (home, interrupted) = (self.home, self.interrupted());
-        self.drive_all(runs, lane, has_cast, watch(journal, home, &interrupted)).await
+        self.drive_all(runs, lane, needs_keys, watch(journal, home, &interrupted)).await
     }
 
     /// Has the runs worked on for as long as `watch` takes. If detached, it only tells the fleet of them.
@@ -87,7 +90,7 @@ impl<'a> Driver<'a> {
         self,
         runs: BTreeSet<RunId>,
         lane: Lane,
-        has_cast: bool,
+        needs_keys: bool,
         watch: impl Future<Output = Result<()>>,
     ) -> Result<()> {
         let Self { home, queue, id, local, detach, .. } = self;
@@ -105,7 +108,7 @@ impl<'a> Driver<'a> {
             }
             return if detach { Ok(()) } else { watch.await };
         };
-        let catalog = if has_cast { casting::catalog(&home.settings)? } else { Catalog::default() };
+        let catalog = if needs_keys { casting::catalog(&home.settings)? } else { Catalog::default() };
         let (all, never) = (Role::all().collect::<Vec<_>>(), CancellationToken::new());
         tokio::select! {
             watched = watch => return watched,
@@ -133,6 +136,9 @@ async fn watch(journal: &mut Journal, home: &Home, interrupted: &CancellationTok
         }
     }
     // This process may exit before its own coordinator has got this far.
+    if journal.run().request.is_local {
+        journal.send_trace().await;
+    }
     Ok(journal.update_index().await?)
 }
 

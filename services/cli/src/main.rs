@@ -6,6 +6,7 @@ mod casting;
 mod commands;
 mod drive;
 mod game_files;
+mod health;
 mod home;
 mod inbox;
 mod print;
@@ -19,7 +20,6 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use playproof_coordinator::Run;
 use playproof_proto::{Problem, RunState};
-use tracing_subscriber::EnvFilter;
 
 use crate::args::{Cli, Command};
 use crate::home::Home;
@@ -50,19 +50,12 @@ impl From<&Run> for Exit {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let filter = EnvFilter::try_from_env("PLAYPROOF_LOG").unwrap_or_else(|_| "off,playproof=warn".into());
-    let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_ansi(is_terminal)
-        .with_writer(std::io::stderr)
-        .init();
-
     let printer = Printer { json: cli.json };
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(execute(cli, printer));
         // Work still in hand belongs to a run that has ended or can be resumed.
         runtime.shutdown_background();
+        playproof_telemetry::flush();
         outcome
     });
     let exit = outcome.unwrap_or_else(|error| {
@@ -74,6 +67,10 @@ fn main() -> ExitCode {
 }
 
 async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
+    playproof_telemetry::start(&match &cli.command {
+        Command::Worker(args) => format!("playproof-{}", args.roles.join("-")),
+        _ => "playproof".to_owned(),
+    })?;
     playproof_settings::check_variables(&variables_of(&Cli::command()))?;
     let mut settings = cli.settings.over_file()?;
     // `--nats ''` turns off a broker that the file or the environment names.
@@ -83,6 +80,8 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
     match cli.command {
         Command::Run(args) => commands::submit::run(args, &home()?, printer).await,
         Command::Test(args) => commands::submit::test(args, &home()?, printer).await,
+        Command::Batch(args) => commands::batch::batch(args, &home()?, printer).await,
+        Command::Compare(args) => commands::batch::results::compare(args, &home()?, printer).await,
         Command::Status { run } => commands::read::status(run, &home()?, printer).await,
         Command::Report(args) => commands::read::report(args, &home()?, printer).await,
         Command::View(args) => commands::view::view(args, &home()?, printer).await,
@@ -91,7 +90,7 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Replay(args) => commands::replay::replay(args, &home()?, printer).await,
         Command::Play(args) => commands::play::play(args, &home()?, printer).await,
         Command::Export(args) => commands::export::export(args, &home()?, printer).await,
-        Command::Worker { roles } => commands::worker::worker(&roles, &home()?, printer).await,
+        Command::Worker(args) => commands::worker::worker(args, &home()?, printer).await,
         Command::Inbox(command) => commands::inbox::inbox(command, &home()?, printer).await,
         Command::Gc(args) => commands::gc::gc(args, &home()?, printer).await,
         Command::Mcp => commands::mcp::mcp(home()?).await,

@@ -4,14 +4,17 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use playproof_proto::{Entry, Event, Request, RunId};
 use playproof_store::{Marker, Result, Store, StoreError};
+use tracing::warn;
 
-use crate::{Run, decide};
+use crate::{Run, decide, trace};
 
 #[derive(Debug)]
 pub struct Journal {
     store: Store,
     run: Run,
     length: usize,
+    /// The length at which the trace was last sent.
+    traced: usize,
 }
 
 impl Journal {
@@ -19,7 +22,7 @@ impl Journal {
     /// If the id is taken, this opens that run, so a submission can be repeated.
     pub async fn create(store: &Store, id: RunId, request: Request) -> Result<Self> {
         let run = Run::new(id, request.clone(), now());
-        let mut journal = Self { store: store.clone(), run, length: 0 };
+        let mut journal = Self { store: store.clone(), run, length: 0, traced: 0 };
         if journal.record(Event::Submitted(Box::new(request))).await?.is_some() {
             return Ok(journal);
         }
@@ -35,7 +38,7 @@ impl Journal {
         };
         let mut run = Run::new(id.clone(), (**request).clone(), *at);
         entries.iter().for_each(|entry| run.apply(entry));
-        Ok(Some(Self { store: store.clone(), run, length: entries.len() }))
+        Ok(Some(Self { store: store.clone(), run, length: entries.len(), traced: 0 }))
     }
 
     pub fn run(&self) -> &Run {
@@ -70,6 +73,8 @@ impl Journal {
             if self.store.append(&self.run.id, self.length, &entry).await? {
                 self.run.apply(&entry);
                 self.length += 1;
+                playproof_telemetry::metrics::count_entry(&entry);
+                self.send_trace().await;
                 // `gc` deletes the first entry before its own, so that shows why this number was free.
                 if matches!(event, Event::Resumed(_)) && !self.store.has_journal(&self.run.id).await? {
                     return Err(gone(&self.run.id));
@@ -78,6 +83,17 @@ impl Journal {
                     self.update_index().await?;
                 }
                 return Ok(Some(entry));
+            }
+        }
+    }
+
+    /// Does nothing unless tracing is on and the run has ended.
+    pub async fn send_trace(&mut self) {
+        let is_due = !self.run.is_running() && !self.run.is_deleted && self.traced < self.length;
+        if is_due && playproof_telemetry::is_tracing() {
+            self.traced = self.length;
+            if let Err(error) = trace::send(&self.run, &self.store).await {
+                warn!(run = %self.run.id, %error, "cannot send the run's spans");
             }
         }
     }

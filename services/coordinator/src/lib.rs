@@ -19,6 +19,7 @@ mod steps;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 pub use decide::decide;
 pub use gc::{Sweep, Swept};

@@ -8,6 +8,7 @@ impl Run {
     pub fn summary(&self) -> Summary {
         Summary {
             run: self.id.clone(),
+            trace: self.id.trace_id(),
             state: if self.is_waiting() { RunState::Waiting } else { self.state },
             reason: self.reason.clone(),
             name: self.request.name.clone(),
@@ -63,7 +64,7 @@ impl Run {
         Report {
             summary: self.summary(),
             versions: versions.collect(),
-            calls: self.calls.clone(),
+            calls: self.calls.clone(), assets: self.assets.clone(),
             jobs: jobs.collect(),
         }
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use playproof_proto::web::Playtest;
-use playproof_proto::{
+use playproof_proto::{Asset, AssetRequest, 
     Call, Candidate, Change, Designed, Entry, Event, Fault, Game, Job, JobId, Judgement, Key, Media, Output,
     Policy, Reply, Request, RunId, RunState, Spec, Task, Usage, Wait,
 };
+use playproof_telemetry::Round;
 
 #[derive(Debug, Clone)]
 pub struct Run {
@@ -32,11 +33,16 @@ pub struct Run {
     pub candidates: Vec<Candidate>,
     pub policies: Option<Key<Vec<Policy>>>,
     pub calls: Vec<Call>,
+    /// Those of the present spec.
+    pub assets: Vec<Asset>,
+    /// All that it has begun to make, which count against its limit.
+    pub(crate) assets_begun: Vec<AssetRequest>,
     /// Jobs that are not done.
     pub jobs: BTreeMap<JobId, Tracked>,
     /// How often it has been resumed.
     pub epoch: u32,
     pub started: u64,
+    pub(crate) rounds: Vec<Round>,
     last_entry_at: u64,
     running_ms: u64,
 }
@@ -91,9 +97,12 @@ impl Run {
             candidates: Vec::new(),
             policies: None,
             calls: Vec::new(),
+            assets: Vec::new(),
+            assets_begun: Vec::new(),
             jobs: BTreeMap::new(),
             epoch: 0,
             started: at,
+            rounds: Vec::new(),
             last_entry_at: at,
             running_ms: 0,
         }
@@ -165,6 +174,7 @@ impl Run {
             }
         }
         entry.changes.iter().cloned().for_each(|change| self.apply_change(change));
+        self.time_round(entry);
         match (self.state, &entry.event) {
             (RunState::Stopped, Event::Replied { .. }) => self.fault = Some(Fault::Budget),
             (RunState::Failed, _) => self.fault = self.fault.or(Some(Fault::System)),
@@ -177,6 +187,9 @@ impl Run {
         let Some(Tracked { job, .. }) = self.jobs.remove(id) else { return };
         if let Reply::Done(Output::Answered(exchange)) = reply {
             self.calls.push(Call { round: self.round, exchange: exchange.clone() });
+        }
+        if let Reply::Done(Output::Furnished { assets, .. }) = reply {
+            self.assets = assets.clone();
         }
         self.is_refused = matches!(reply, Reply::Refused(_));
         self.fault = match (reply, &job.task) {
@@ -206,6 +219,11 @@ impl Run {
     pub(crate) fn apply_change(&mut self, change: Change) {
         match change {
             Change::Opened(job) => {
+                if let Task::Asset(task) = &job.task
+                    && !self.assets_begun.contains(&task.request)
+                {
+                    self.assets_begun.push(task.request.clone());
+                }
                 self.jobs.insert(job.id.clone(), Tracked { job: *job, progress: Progress::Open });
             }
             Change::Replaced(job) => {

@@ -58,8 +58,10 @@ impl Coordinator {
     }
 
     pub async fn serve(&self, shutdown: &CancellationToken) {
+        playproof_telemetry::metrics::serve_coordinator();
         tokio::join!(
-            self.queue.consume(Role::Coordinator, PARALLEL_REQUESTS, shutdown, |notice| self.handle(notice)),
+            self.queue
+                .consume(Role::Coordinator, PARALLEL_REQUESTS, shutdown, |notice, _| self.handle(notice)),
             shutdown.run_until_cancelled(self.keep_reconciling()),
             shutdown.run_until_cancelled(self.keep_waking()),
         );
@@ -71,10 +73,12 @@ impl Coordinator {
             return Ok(());
         };
         let journal = &mut *journal.lock().await;
-        match job {
-            Some(job) => self.apply_result(journal, job).await.map(drop),
-            None => self.reconcile(journal).await,
+        let Some(job) = job else { return self.reconcile(journal).await };
+        if !self.apply_result(journal, job).await? {
+            journal.read_on().await?;
         }
+        journal.send_trace().await;
+        Ok(())
     }
 
     /// Returns whether the job has a result.
@@ -102,7 +106,9 @@ impl Coordinator {
     }
 
     async fn order(&self, job: Job, run: &Run) -> Result<()> {
-        self.queue.order(&Order { job, epoch: run.epoch, lane: Lane::of(&run.request) }).await
+        self.queue
+            .order(&Order { job, epoch: run.epoch, round: run.round, lane: Lane::of(&run.request) })
+            .await
     }
 
     fn watch_waits(&self, run: &Run) {
@@ -200,6 +206,7 @@ impl Coordinator {
 
     async fn reconcile(&self, journal: &mut Journal) -> Result<()> {
         journal.read_on().await?;
+        journal.send_trace().await;
         journal.update_index().await?;
         self.watch_waits(journal.run());
         if let Some(event) = design::outcome(&self.store, journal.run()).await? {

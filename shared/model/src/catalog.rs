@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use playproof_proto::{Casting, Problem, Sight};
 use playproof_settings::ModelSettings;
+use playproof_telemetry::Callee;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::providers::agent::Agent;
@@ -14,11 +15,11 @@ pub const INBOX: &str = "inbox";
 const NAMES: &str = "models are builtin, inbox, gemini/ID, openai/ID, anthropic/ID, agent/codex, agent/claude, \
                      agent/gemini, or a name under [models] in playproof.toml";
 /// A job may work for 15 minutes in all.
-const MAX_SECONDS: u64 = 840;
+pub(crate) const MAX_SECONDS: u64 = 840;
 
 #[derive(Debug, Clone, Default)]
 pub struct Catalog {
-    named: BTreeMap<String, ModelSettings>,
+    pub(crate) named: BTreeMap<String, ModelSettings>,
     /// The environment over `.env`. The latter is never exported, so no child inherits it.
     variables: BTreeMap<String, SecretString>,
 }
@@ -53,18 +54,18 @@ pub(crate) struct Api {
     pub is_vendors_own: bool,
 }
 
-struct Vendor {
-    url: &'static str,
-    url_variable: &'static str,
-    key_variable: &'static str,
+pub(crate) struct Vendor {
+    pub url: &'static str,
+    pub url_variable: &'static str,
+    pub key_variable: &'static str,
 }
 
-const GEMINI: Vendor = Vendor {
+pub(crate) const GEMINI: Vendor = Vendor {
     url: "https://generativelanguage.googleapis.com",
     url_variable: "GOOGLE_GEMINI_BASE_URL",
     key_variable: "GEMINI_API_KEY",
 };
-const OPENAI: Vendor = Vendor {
+pub(crate) const OPENAI: Vendor = Vendor {
     url: "https://api.openai.com/v1",
     url_variable: "OPENAI_BASE_URL",
     key_variable: "OPENAI_API_KEY",
@@ -104,11 +105,7 @@ impl Catalog {
         match (&model.provider, model.api()) {
             (Provider::Agent(agent), _) => drop(agent.program()?),
             (_, Some(api)) if api.key.is_none() && (api.is_vendors_own || names_its_key) => {
-                let cause = format!("the model {name} needs a key, and {} is not set", api.key_variable);
-                return Err(Problem::new(
-                    cause,
-                    "set it in the environment, or in .env in the working folder",
-                ));
+                return Err(missing_key(name, api));
             }
             _ => {}
         }
@@ -160,7 +157,7 @@ impl Catalog {
         })
     }
 
-    fn api(&self, vendor: &Vendor, id: &str, settings: &ModelSettings) -> Result<Api, Problem> {
+    pub(crate) fn api(&self, vendor: &Vendor, id: &str, settings: &ModelSettings) -> Result<Api, Problem> {
         let from_variable = self.variables.get(vendor.url_variable).map(ExposeSecret::expose_secret);
         let url =
             settings.url.as_deref().or(from_variable).unwrap_or(vendor.url).trim_end_matches('/').to_owned();
@@ -190,15 +187,32 @@ impl Model {
         format!("{endpoint} {:?}", self.sight)
     }
 
+    /// `None` for the inbox, where nothing is called.
+    pub fn callee(&self) -> Option<Callee> {
+        let (operation, provider) = match self.provider {
+            Provider::Gemini { .. } => ("generate_content", "gcp.gemini"),
+            Provider::OpenAi(_) => ("chat", "openai"),
+            Provider::Anthropic(_) => ("chat", "anthropic"),
+            Provider::Agent(_) => ("invoke_agent", "agent"),
+            Provider::Inbox => return None,
+        };
+        let url = self.api().and_then(|api| reqwest::Url::parse(&api.url).ok());
+        let server = url.and_then(|url| Some((url.host_str()?.to_owned(), url.port_or_known_default()?)));
+        Some(Callee {
+            operation,
+            provider,
+            model: self.api().map_or(&self.name, |api| &api.id).clone(),
+            server,
+        })
+    }
+
     /// Servers quote a bad key back, and agents print their environment.
     pub fn redact(&self, text: &str) -> String {
         let secrets: Vec<&SecretString> = match &self.provider {
             Provider::Agent(agent) => agent.secrets.values().collect(),
             _ => self.api().and_then(|api| api.key.as_ref()).into_iter().collect(),
         };
-        // Local servers take keys such as "x" or "ollama", and removing those would garble replies.
-        let real = secrets.into_iter().map(ExposeSecret::expose_secret).filter(|secret| secret.len() >= 8);
-        real.fold(text.to_owned(), |text, secret| text.replace(secret, "[key]"))
+        without_secrets(text, secrets.into_iter().map(ExposeSecret::expose_secret))
     }
 
     fn api(&self) -> Option<&Api> {
@@ -207,4 +221,15 @@ impl Model {
             Provider::Agent(_) | Provider::Inbox => None,
         }
     }
+}
+
+pub(crate) fn missing_key(name: &str, api: &Api) -> Problem {
+    let cause = format!("the model {name} needs a key, and {} is not set", api.key_variable);
+    Problem::new(cause, "set it in the environment, or in .env in the working folder")
+}
+
+pub(crate) fn without_secrets<'a>(text: &str, secrets: impl Iterator<Item = &'a str>) -> String {
+    // Local servers take keys such as "x" or "ollama", and removing those would garble replies.
+    let real = secrets.filter(|secret| secret.len() >= 8);
+    real.fold(text.to_owned(), |text, secret| text.replace(secret, "[key]"))
 }

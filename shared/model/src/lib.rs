@@ -6,6 +6,7 @@
 mod catalog;
 mod conversation;
 mod edits;
+mod endpoint;
 mod markup;
 mod material;
 mod providers;
@@ -18,15 +19,17 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use playproof_proto::{
-    Answer, AskTask, Casting, Exchange, Job, Output, Part, Prompt, Reply, Until, Usage, Wait, codec,
+    Answer, AskTask, Casting, Exchange, Job, Output, Part, Prompt, Reply, Task, Until, Usage, Wait, codec,
     content_hash,
 };
 use playproof_store::{Store, StoreError};
+use playproof_telemetry::ModelCall;
 use tokio::sync::Semaphore;
 
 pub use catalog::{BUILTIN, Catalog, INBOX};
 pub use conversation::{Conversation, Halt, Question, conclude};
 pub use edits::Edit;
+pub use endpoint::{Dialect, Endpoint, Setback};
 pub use markup::{fenced, quoted_section, section};
 pub use material::{Attachment, Document};
 pub use rehearsal::Rehearsal;
@@ -72,7 +75,15 @@ impl Models {
         } else {
             let turns = self.turns_of(&casting.model, model.concurrency);
             let _turn = turns.acquire().await?;
-            let answer = match providers::call(&model, &prompt, task.max_output, &blobs).await {
+            let observed = model.callee().map(|callee| ModelCall::begin(callee, task.role, task.max_output));
+            let answered = providers::call(&model, &prompt, task.max_output, &blobs).await;
+            if let Some(observed) = observed {
+                match &answered {
+                    Ok(answer) => observed.answered(usage(casting, answer, task)),
+                    Err(failure) => observed.failed(failure.kind()),
+                }
+            }
+            let answer = match answered {
                 Ok(answer) => answer,
                 Err(failure) => return after_failure(failure, &model, task, call),
             };
@@ -130,7 +141,7 @@ fn after_failure(failure: Failure, model: &Model, task: &AskTask, call: String) 
         Ok(Reply::Wait(Wait {
             reason: model.redact(&reason),
             until,
-            task: AskTask { outages, ..task.clone() },
+            task: Task::Ask(AskTask { outages, ..task.clone() }),
         }))
     };
     let name = &model.name;

@@ -1,11 +1,13 @@
 //! Delivery: keep a message's lease while it is handled, then ack it or hand it back.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use async_nats::HeaderMap;
 use async_nats::jetstream::{AckKind, Message};
 use futures::{StreamExt, stream};
 use playproof_proto::codec::{self, DecodeError};
+use playproof_telemetry::Arrival;
 use serde::de::DeserializeOwned;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
@@ -34,6 +36,14 @@ impl Delivery {
         }
     }
 
+    fn arrival(&self) -> Arrival {
+        let headers = self.message.headers.iter().flat_map(HeaderMap::iter);
+        let headers =
+            headers.filter_map(|(name, values)| Some((name.to_string(), values.first()?.to_string())));
+        let queued_at = self.message.info().map_or_else(|_| SystemTime::now(), |info| info.published.into());
+        Arrival { headers: headers.collect(), queued_at }
+    }
+
     async fn keep_lease(self) {
         loop {
             sleep(LEASE / 4).await;
@@ -50,7 +60,7 @@ impl Queue {
         role: Role,
         slots: usize,
         shutdown: &CancellationToken,
-        handle: impl Fn(M) -> F,
+        handle: impl Fn(M, Arrival) -> F,
     ) where
         M: DeserializeOwned,
         F: Future<Output = Result<()>>,
@@ -69,7 +79,7 @@ impl Queue {
     }
 }
 
-async fn process<M, F>(delivery: Delivery, handle: impl Fn(M) -> F)
+async fn process<M, F>(delivery: Delivery, handle: impl Fn(M, Arrival) -> F)
 where
     M: DeserializeOwned,
     F: Future<Output = Result<()>>,
@@ -77,7 +87,7 @@ where
     let subject = &delivery.message.subject;
     let heartbeat = AbortOnDropHandle::new(tokio::spawn(delivery.clone().keep_lease()));
     let handled = match codec::decode(&delivery.message.payload) {
-        Ok(message) => handle(message).await,
+        Ok(message) => handle(message, delivery.arrival()).await,
         // During an upgrade, a newer worker can read it.
         Err(error @ DecodeError::OtherFormat(_)) => Err(error.into()),
         // If it stood for a real job, reconciliation queues that again from the journal.

@@ -15,9 +15,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use async_nats::jetstream;
 use async_nats::jetstream::consumer::{self, PullConsumer};
 use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy};
+use async_nats::{HeaderMap, jetstream};
 use futures::TryStreamExt;
 use futures::future::try_join_all;
 use playproof_proto::{Job, JobId, Request, RunId, Stage, codec};
@@ -86,6 +86,7 @@ pub struct Order {
     pub job: Job,
     /// How often the run has been resumed.
     pub epoch: u32,
+    pub round: u32,
     pub lane: Lane,
 }
 
@@ -126,14 +127,20 @@ impl Queue {
 
     /// Does nothing if the job is queued already.
     pub async fn order(&self, order: &Order) -> Result<()> {
-        let Order { job, lane, .. } = order;
-        self.publish(format!("playproof.{}.{lane}.{}.{}", job.task.stage(), job.run, job.id), order).await
+        let Order { job, epoch, round, lane } = order;
+        let mut headers = HeaderMap::new();
+        for (name, value) in playproof_telemetry::headers(&job.run, *epoch, *round) {
+            headers.insert(name, value);
+        }
+        let subject = format!("playproof.{}.{lane}.{}.{}", job.task.stage(), job.run, job.id);
+        self.publish(subject, headers, order).await
     }
 
     pub async fn notify(&self, notice: &Notice) -> Result<()> {
         let Notice { run, job, lane } = notice;
         let job = job.as_ref().map_or("run".to_owned(), JobId::to_string);
-        self.publish(format!("playproof.{}.{lane}.{run}.{job}", Role::Coordinator), notice).await
+        self.publish(format!("playproof.{}.{lane}.{run}.{job}", Role::Coordinator), HeaderMap::new(), notice)
+            .await
     }
 
     /// The runs that have an order or a notice in the broker, waiting or taken.
@@ -168,12 +175,22 @@ impl Queue {
         }
     }
 
+    /// Asks JetStream, which a server that still takes connections may have lost.
+    pub async fn ping(&self) -> Result<()> {
+        self.stream().await.map(drop)
+    }
+
     pub fn server_version(&self) -> String {
         self.client.server_info().version
     }
 
-    async fn publish(&self, subject: String, message: &impl Serialize) -> Result<()> {
-        match self.jetstream.publish(subject, codec::encode(message).into()).await?.await {
+    async fn publish(&self, subject: String, headers: HeaderMap, message: &impl Serialize) -> Result<()> {
+        match self
+            .jetstream
+            .publish_with_headers(subject, headers, codec::encode(message).into())
+            .await?
+            .await
+        {
             // A full stream gives the same code, so only the description tells that this is already queued.
             Err(error) if !error.to_string().contains("per subject") => Err(error.into()),
             _ => Ok(()),

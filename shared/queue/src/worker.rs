@@ -5,11 +5,12 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use playproof_proto::{Job, Reply, Stage};
 use playproof_store::{Attempt, Blobs, Store, StoreError};
+use playproof_telemetry::{Arrival, observe_job};
 use tokio::sync::RwLock;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
-use tracing::{Instrument, debug, info_span};
+use tracing::{Instrument, debug};
 
 use crate::consume::retry_delay;
 use crate::{Notice, Order, Queue, Role};
@@ -36,16 +37,17 @@ impl Queue {
     ) where
         F: Future<Output = Result<Reply>> + Send + 'static,
     {
+        playproof_telemetry::metrics::serve_stage(stage, slots);
         let work = &work;
-        let handle = |Order { job, epoch, lane }| async move {
+        let handle = |Order { job, epoch, lane, .. }, arrival| async move {
             let (is_wanted, result) =
                 tokio::try_join!(store.wants_work(&job.run), store.result(&job.run, &job.id))?;
-            if !is_wanted {
+            // A command that ends a run may have no collector, so a coordinator must learn of it to close the trace.
+            if !is_wanted && !playproof_telemetry::is_tracing() {
                 return Ok(());
             }
-            if result.is_none() {
-                let span = info_span!("job", %stage, run = %job.run, job = %job.id);
-                run(&job, epoch, store, shutdown, work).instrument(span).await?;
+            if is_wanted && result.is_none() {
+                run(&job, epoch, &arrival, store, shutdown, work).await?;
             }
             self.notify(&Notice { run: job.run, job: Some(job.id), lane }).await
         };
@@ -57,6 +59,7 @@ impl Queue {
 async fn run<F>(
     job: &Job,
     epoch: u32,
+    arrival: &Arrival,
     store: &Store,
     shutdown: &CancellationToken,
     work: impl Fn(Job, Blobs) -> F,
@@ -74,8 +77,8 @@ where
         _turn.1 = Some(PROCESS.write().await);
         attempt = store.begin_attempt(job, epoch).await?;
     }
-    let outcome =
-        async { Ok(store.commit(job, &execute(job, &attempt, store, shutdown, work).await?).await?) }.await;
+    let executed = observe_job(job, attempt.number, arrival, execute(job, &attempt, store, shutdown, work));
+    let outcome = async { Ok(store.commit(job, &executed.await?).await?) }.await;
     if outcome.as_ref().is_err_and(|error| shutdown.is_cancelled() || is_store_outage(error)) {
         // The outage that spoilt the attempt may also keep it on the record for a while.
         while store.forgive(&attempt).await.is_err() && !shutdown.is_cancelled() {

@@ -9,6 +9,10 @@ pub(crate) fn entry_key(run: &RunId, number: usize) -> String {
     format!("runs/{run}/journal/{number:08}")
 }
 
+fn traced_key(run: &RunId, epoch: u32) -> String {
+    format!("runs/{run}/traced/{epoch}")
+}
+
 impl Store {
     /// Returns false when another writer took `number` first: read on, and decide again.
     pub async fn append(&self, run: &RunId, number: usize, entry: &Entry) -> Result<bool> {
@@ -28,6 +32,15 @@ impl Store {
                 entries.push(entry);
             }
         }
+    }
+
+    /// Whether a collector has taken the spans of this epoch.
+    pub async fn is_traced(&self, run: &RunId, epoch: u32) -> Result<bool> {
+        self.exists(&traced_key(run, epoch)).await
+    }
+
+    pub async fn mark_traced(&self, run: &RunId, epoch: u32) -> Result<()> {
+        self.create(&traced_key(run, epoch), "").await.map(drop)
     }
 
     pub async fn has_journal(&self, run: &RunId) -> Result<bool> {

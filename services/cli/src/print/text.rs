@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use playproof_coordinator::{Progress, Run, Tracked, Version, requirements_met};
-use playproof_proto::{
+use playproof_proto::{AssetOutcome, Task, 
     Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Until, Usage, Wait,
 };
 
@@ -14,7 +14,7 @@ use crate::inbox;
 pub fn outcome(run: &Run, spec: &Spec, home: &Home) -> String {
     let judged = run.best().map(|best| {
         let confirmed = best.judgement.findings.iter().filter(|finding| finding.is_confirmed());
-        [play(best), brief_checks(&best.judgement.checks), findings(confirmed, run, home), assumptions(spec)]
+        [play(best), brief_checks(&best.judgement.checks), findings(confirmed, run, home), assets(run, home), assumptions(spec)]
     });
     let sections = judged.into_iter().flatten().chain([headline(run, home), next_steps(run, home)]);
     format!("\n{}", paragraphs(sections))
@@ -28,6 +28,7 @@ pub fn report(run: &Run, spec: &Spec, home: &Home) -> String {
             play(best),
             checks,
             findings(best.judgement.findings.iter(), run, home),
+            assets(run, home),
             assumptions(spec),
             skipped(spec),
         ]
@@ -50,7 +51,8 @@ pub fn status(run: &Run, home: &Home) -> String {
         _ => None,
     });
     let failed = section("Failed jobs", failures);
-    paragraphs([headline(run, home), versions(run), failed, jobs, waits, next_steps(run, home)])
+    let head = format!("{}\n  trace {}", headline(run, home), run.id.trace_id());
+    paragraphs([head, versions(run), failed, jobs, waits, next_steps(run, home)])
 }
 
 pub fn runs(runs: &[Summary]) -> String {
@@ -95,7 +97,12 @@ pub fn wait(wait: &Wait, home: &Home) -> String {
         }
         Until::Time(_) => String::new(),
     };
-    format!("the {} waits for {}{next}", wait.task.role, wait.reason)
+    let who = match &wait.task {
+        Task::Ask(ask) => ask.role.to_string(),
+        Task::Asset(task) => task.request.name.clone(),
+        other => other.stage().to_string(),
+    };
+    format!("the {who} waits for {}{next}", wait.reason)
 }
 
 pub fn how_to_resume(run: &Run, home: &Home) -> Option<String> {
@@ -208,6 +215,17 @@ fn versions(run: &Run) -> String {
         format!("v{:<2} {:.2}  {fate}: {}{notes}", version.n, version.score, version.reason)
     });
     section("Versions", entries)
+}
+
+fn assets(run: &Run, home: &Home) -> String {
+    let lines = run.assets.iter().map(|asset| match &asset.outcome {
+        AssetOutcome::Made { file, preview, .. } => {
+            format!("{asset}\n    {}", home.path_of(preview.as_ref().unwrap_or(file)))
+        }
+        AssetOutcome::Failed { .. } => asset.to_string(),
+    });
+    let paid = run.assets.iter().map(|asset| asset.paid_requests as usize).sum();
+    section(&format!("Assets ({})", counted(paid, "paid request")), lines)
 }
 
 fn assumptions(spec: &Spec) -> String {

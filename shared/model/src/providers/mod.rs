@@ -6,7 +6,7 @@
 pub mod agent;
 mod anthropic;
 mod gemini;
-mod http;
+pub mod http;
 mod openai;
 
 use std::time::Duration;
@@ -30,6 +30,19 @@ pub enum Failure {
     /// Needs the user: a bad key, a spent quota, a request that the server rejects.
     Fatal(String),
     System(anyhow::Error),
+}
+
+impl Failure {
+    /// For metrics and traces.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::AwaitsInbox => "unanswered",
+            Self::RateLimited(_) => "rate_limited",
+            Self::Down(_) => "unavailable",
+            Self::Fatal(_) => "rejected",
+            Self::System(_) => "system",
+        }
+    }
 }
 
 impl From<anyhow::Error> for Failure {
