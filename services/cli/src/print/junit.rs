@@ -8,8 +8,10 @@ use playproof_coordinator::{Run, check_fails, finding_fails};
 use playproof_proto::{Check, CheckResult, Problem, RunState};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::harmless::inline;
+
 pub fn write_junit(run: &Run, path: &Path) -> Result<()> {
-    let mut suite = TestSuite::new(run.request.name.as_str());
+    let mut suite = TestSuite::new(inline(&run.request.name));
     suite
         .set_time(Duration::from_secs_f64(run.running_seconds()))
         .add_property(("run", run.id.to_string().as_str()));
@@ -54,8 +56,8 @@ fn failure() -> TestCaseStatus {
 }
 
 fn case(group: &str, name: &str, mut status: TestCaseStatus, message: &str) -> TestCase {
-    status.set_message(message);
-    let mut case = TestCase::new(name, status);
+    status.set_message(inline(message));
+    let mut case = TestCase::new(inline(name), status);
     case.set_classname(format!("playproof.{group}"));
     case
 }

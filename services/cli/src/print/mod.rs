@@ -1,6 +1,8 @@
 //! Everything that a command prints. Data goes to stdout; progress and errors go to stderr.
 
+mod harmless;
 mod junit;
+mod markdown;
 mod progress;
 pub mod text;
 
@@ -15,6 +17,7 @@ use crate::Exit;
 use crate::home::Home;
 
 pub use junit::write_junit;
+pub use markdown::markdown;
 pub use progress::Progress;
 
 #[derive(Debug, Clone, Copy)]
@@ -25,7 +28,7 @@ pub struct Printer {
 impl Printer {
     pub fn print(self, data: &impl Serialize, text: impl FnOnce() -> String) {
         let output = match self.json {
-            true => serde_json::to_string_pretty(data).expect("plain data always encodes"),
+            true => harmless::json(&serde_json::to_string_pretty(data).expect("plain data always encodes")),
             false => text(),
         };
         write_line(stdout(), &output);
@@ -58,12 +61,7 @@ impl Printer {
     }
 }
 
-/// Docs and games write much of what is printed, and must not command the terminal.
-fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ")
-}
-
 fn write_line(mut stream: impl Write, text: &str) {
     // A reader that has gone, such as `head`, is no reason to fail.
-    let _ = writeln!(stream, "{}", harmless(text));
+    let _ = writeln!(stream, "{}", harmless::lines(text));
 }

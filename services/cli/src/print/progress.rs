@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_coordinator::{Run, requirements_met};
-use playproof_proto::{Entry, Event, Exchange, Output, Reply, Verdict, Wait};
+use playproof_proto::{AssetOutcome, Entry, Event, Exchange, Output, Reply, Verdict, Wait};
 
+use super::harmless::inline;
 use super::text::counted;
 use super::write_line;
 use crate::home::Home;
@@ -47,13 +48,17 @@ impl<'a> Progress<'a> {
         let before = self.run.versions.len();
         self.run.apply(entry);
         if let Some((job, output)) =
-            finished.filter(|(job, output)| job.parent.is_none() || matches!(output, Output::Answered(_)))
+            finished.filter(|(job, output)| job.parent.is_none() || matches!(output, Output::Answered(_) | Output::Asset(_)))
         {
-            let number = if matches!(output, Output::Games(_)) { self.run.versions.len() } else { before };
+            let number = if matches!(output, Output::Games(_) | Output::Furnished { .. }) { self.run.versions.len() } else { before };
             let version = if number == 0 { String::new() } else { format!("v{number}") };
             let seconds = self.began.elapsed().as_secs_f64();
-            let line =
-                format!("{seconds:6.1}s  {version:<3} {:<9} {}", job.task.stage(), self.describe(output));
+            let said = match output {
+                Output::Games(games) if games.len() == 1 => games[0].notes.iter().map(|note| inline(note)).collect(),
+                _ => vec![inline(&self.describe(output))],
+            };
+            let said = said.join(&format!("\n{:23}", ""));
+            let line = format!("{seconds:6.1}s  {version:<3} {:<9} {said}", job.task.stage());
             self.spinner.suspend(|| write_line(stderr(), &line));
         }
         if let Event::Replied { reply: Reply::Wait(wait), .. } = &entry.event {
@@ -71,10 +76,13 @@ impl<'a> Progress<'a> {
     fn describe(&self, output: &Output) -> String {
         match output {
             Output::Spec { title, .. } => format!("read \"{title}\""),
-            Output::Games(candidates) => match candidates.as_slice() {
-                [only] => only.notes.join(&format!("\n{:23}", "")),
-                many => format!("wrote {}", counted(many.len(), "candidate")),
-            },
+            Output::Games(candidates) => format!("wrote {}", counted(candidates.len(), "candidate")),
+            Output::Asset(asset) => asset.to_string(),
+            Output::Furnished { assets, .. } if assets.is_empty() => "the spec asks for no assets".to_owned(),
+            Output::Furnished { assets, .. } => {
+                let made = assets.iter().filter(|asset| matches!(asset.outcome, AssetOutcome::Made { .. }));
+                format!("put {} of {} in the game", made.count(), counted(assets.len(), "asset"))
+            }
             Output::Policies(_) => "the player's policies are ready".to_owned(),
             Output::Preference { reason, .. } => reason.clone(),
             Output::Answered(Exchange { role, model, usage, .. }) => match usage.cached_calls {

@@ -7,6 +7,7 @@ use playproof_proto::{AssetOutcome, Task,
     Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Until, Usage, Wait,
 };
 
+use super::harmless::inline;
 use crate::home::Home;
 use crate::inbox;
 
@@ -46,7 +47,7 @@ pub fn status(run: &Run, home: &Home) -> String {
     let waits = section("Waiting", run.waits().map(|(_, waiting)| wait(waiting, home)));
     let failures = run.jobs.values().filter_map(|Tracked { job, progress }| match progress {
         Progress::Failed(cause) => {
-            Some(format!("{}: {}, job {}: {cause}", job.task.stage(), job.task.label(), job.id))
+            Some(format!("{}: {}, job {}: {}", job.task.stage(), job.task.label(), job.id, inline(cause)))
         }
         _ => None,
     });
@@ -126,14 +127,14 @@ pub fn check(check: &Check) -> String {
     let unasked = check.measured.filter(|_| check.result == CheckResult::NotApplicable);
     let value: String =
         unasked.iter().map(|value| format!("{}, ", format!("{value} {}", check.unit).trim_end())).collect();
-    format!("{result:<4}  {:<24} {line}{value}{}", check.id, check.note)
+    format!("{result:<4}  {:<24} {line}{value}{}", inline(&check.id), inline(&check.note))
 }
 
 fn headline(run: &Run, home: &Home) -> String {
     let summary = home.runs.summary(run);
-    let name = if summary.title.is_empty() { &summary.name } else { &summary.title };
+    let name = inline(if summary.title.is_empty() { &summary.name } else { &summary.title });
     let mut lines = vec![format!("{}: {name}", summary.state.to_string().to_uppercase())];
-    lines.extend(Some(summary.reason).filter(|reason| !reason.is_empty()));
+    lines.extend(Some(inline(&summary.reason)).filter(|reason| !reason.is_empty()));
     if let Some((best, number)) = run.best().zip(summary.best) {
         let (met, asked) = requirements_met(&best.judgement.checks);
         lines.push(match (&run.request.purpose, asked) {
@@ -175,7 +176,7 @@ fn play(version: &Version) -> String {
         "Played {} at contract level {}: {:.0} s of game time, {:.0} s filmed",
         play.page, play.contract, play.game_seconds, play.filmed_seconds
     );
-    std::iter::once(facts).chain(play.notes.iter().cloned()).collect::<Vec<_>>().join("\n  ")
+    std::iter::once(facts).chain(play.notes.iter().map(|note| inline(note))).collect::<Vec<_>>().join("\n  ")
 }
 
 /// Names the checks that pass, and explains the others.
@@ -200,6 +201,7 @@ fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, run: &Run, home: &H
     let is_accepted = |id| matches!(&run.request.purpose, Purpose::Test(gate) if gate.accepted.contains(id));
     let entries = findings.map(|finding| {
         let Finding { id, kind, verdict, severity, summary, evidence, .. } = finding;
+        let (summary, evidence) = (inline(summary), inline(evidence));
         let accepted = if is_accepted(id) { ", accepted" } else { "" };
         let clip: String =
             finding.clip.iter().map(|clip| format!("\n    clip: {}", home.path_of(clip))).collect();
@@ -211,8 +213,8 @@ fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, run: &Run, home: &H
 fn versions(run: &Run) -> String {
     let entries = run.report().versions.into_iter().map(|version| {
         let fate = if version.kept { "kept" } else { "rejected" };
-        let notes: String = version.notes.iter().map(|note| format!("\n      {note}")).collect();
-        format!("v{:<2} {:.2}  {fate}: {}{notes}", version.n, version.score, version.reason)
+        let notes: String = version.notes.iter().map(|note| format!("\n      {}", inline(note))).collect();
+        format!("v{:<2} {:.2}  {fate}: {}{notes}", version.n, version.score, inline(&version.reason))
     });
     section("Versions", entries)
 }
@@ -229,14 +231,14 @@ fn assets(run: &Run, home: &Home) -> String {
 }
 
 fn assumptions(spec: &Spec) -> String {
-    section("Assumed", spec.assumptions.iter().cloned())
+    section("Assumed", spec.assumptions.iter().map(|text| inline(text)))
 }
 
 fn skipped(spec: &Spec) -> String {
     let lines = spec
         .skipped
         .iter()
-        .map(|skipped| format!("line {}: {} ({})", skipped.line, skipped.text, skipped.reason));
+        .map(|skipped| inline(&format!("line {}: {} ({})", skipped.line, skipped.text, skipped.reason)));
     section("Lines that were not taken as requirements", lines)
 }
 
