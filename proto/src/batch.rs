@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BatchId, Budget, Casting, File, FindingKind, Game, Key, Limits, Problem, Rubric, RunState, Severity, Spec,
-    Usage,
+    TemplateSource, Usage,
 };
 
 /// All of a batch but its inputs, so that listing batches reads little.
@@ -21,6 +21,8 @@ pub struct Batch {
     /// Milliseconds since the Unix epoch.
     pub started: u64,
     pub inputs: usize,
+    /// Of those, the ones that got no run.
+    pub refused: usize,
     pub terms: Terms,
     /// A hash of the inputs and the terms, by which a repeated command finds a submit that was cut short.
     pub fingerprint: String,
@@ -60,15 +62,16 @@ pub struct Entrant {
 pub struct BatchInput {
     /// Its relative path, or a brief's id. Two batches are paired by this.
     pub name: String,
+    /// A game without a doc, so no model builds or fixes it.
+    pub is_test: bool,
     pub paper: Paper,
     pub game: Option<Key<Game>>,
-    pub template: Option<String>,
+    pub template: Option<TemplateSource>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Paper {
-    /// A game without a doc is only tested.
     None,
     /// The builtin reader has made the spec.
     Read(Key<Spec>),

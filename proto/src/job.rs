@@ -15,10 +15,12 @@ pub enum Stage {
     Critic,
     Verifier,
     Fixer,
+    /// Only a run with `--assets` needs it.
+    Assets,
 }
 
 impl Stage {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Designer,
         Self::Builder,
         Self::Recorder,
@@ -26,6 +28,7 @@ impl Stage {
         Self::Critic,
         Self::Verifier,
         Self::Fixer,
+        Self::Assets,
     ];
 }
 

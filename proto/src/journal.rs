@@ -20,7 +20,7 @@ pub struct Request {
     pub doc_path: Option<String>,
     /// The first version, when the user supplies it, and its hash.
     pub game: Option<(Key<Game>, String)>,
-    pub template: Option<String>,
+    pub template: Option<crate::TemplateSource>,
     /// The model of every role that has none of its own.
     pub model: String,
     pub direction: Direction,

@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the glossary: run, spec, version, tape, claim, finding, job.
 
+mod asset;
 mod baseline;
 mod batch;
 pub mod codec;
@@ -19,8 +20,10 @@ mod rubric;
 mod spec;
 mod tape;
 mod task;
+mod template;
 pub mod web;
 
+pub use asset::*;
 pub use baseline::*;
 pub use batch::*;
 pub use finding::*;
@@ -37,3 +40,4 @@ pub use rubric::*;
 pub use spec::*;
 pub use tape::*;
 pub use task::*;
+pub use template::*;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::web::PolicyPlay;
-use crate::{File, Footage, Game, Key, Stage};
+use crate::{AssetPlan, Task, File, Footage, Game, Key, Stage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -50,6 +50,8 @@ pub struct Direction {
     pub panel: bool,
     /// What the user has asked for since the doc, oldest first.
     pub notes: Vec<String>,
+    /// `None` makes no asset, and needs no assets worker.
+    pub assets: Option<AssetPlan>,
     /// The user's own plays, which every version is given beside the bots'.
     pub tapes: Vec<Key<crate::SavedTape>>,
 }
@@ -212,7 +214,7 @@ pub struct Wait {
     pub reason: String,
     pub until: Until,
     /// What to do then.
-    pub task: AskTask,
+    pub task: Task,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -17,6 +17,9 @@ pub struct Spec {
     pub requirements: Vec<Requirement>,
     /// Choices of look that the template knows, such as `theme: forest`.
     pub style: BTreeMap<String, String>,
+    /// Art to generate for the template's slots, if the user has chosen a service.
+    #[serde(default)]
+    pub assets: Vec<crate::AssetRequest>,
     /// Lines that get no check, each with the reason: story, credits, TBD, what every kit game has.
     pub skipped: Vec<SkippedLine>,
     /// What the reader assumed or put in another thing's place, for the user to see.
@@ -24,6 +27,14 @@ pub struct Spec {
     pub assumptions: Vec<String>,
     /// Stock checks that cannot apply, such as `completable` in an endless game.
     pub not_applicable: BTreeSet<String>,
+    /// The template's script for metrics of its own, if a requirement is on one.
+    pub measure: Option<String>,
+    /// Counters that lead to the win, each with the value to bring it to. The solver steers by them.
+    #[serde(default)]
+    pub aims: BTreeMap<String, f64>,
+    /// JavaScript expressions about the game's page. The metric `interface.ID` is 1 if that one stays true in play.
+    #[serde(default)]
+    pub interface: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::web::{Experiment, Playtest, Recording};
-use crate::{
+use crate::{Asset, AssetTask, FurnishTask, 
     AskTask, Baseline, Check, Claim, Exchange, File, Finding, Footage, Frames, Game, Judgement, Key, Media,
-    Policy, Rating, Rubric, Spec, Stage, Still,
+    Policy, Rating, Rubric, Spec, Stage, Still, TemplateSource,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,6 +16,10 @@ pub enum Task {
     Design(DesignTask),
     /// Gives `Output::Games`, with one.
     Build(BuildTask),
+    /// Needs each of the spec's assets, and writes them into a version. Gives `Output::Furnished`.
+    Furnish(FurnishTask),
+    /// Gives `Output::Asset`.
+    Asset(AssetTask),
     /// A few seconds of play, to catch a game that cannot start. Gives `Output::Smoked`.
     Smoke(PlayTask),
     /// Has the player model write or mend its policies. Gives `Output::Policies`.
@@ -49,6 +53,7 @@ impl Task {
             Self::Edit(_) | Self::Stills(_) => Stage::Media,
             Self::Critique(_) | Self::Coach(_) | Self::Review(_) => Stage::Critic,
             Self::Verify(_) => Stage::Verifier,
+            Self::Furnish(_) | Self::Asset(_) => Stage::Assets,
             Self::Fix(_) => Stage::Fixer,
             Self::Ask(ask) => ask.role.stage(),
         }
@@ -59,6 +64,7 @@ impl Task {
         match self {
             Self::Experiment(task) => variant_name(&task.experiment),
             Self::Ask(ask) => format!("ask the {}", ask.role),
+            Self::Asset(task) => format!("make the {}", task.request.name),
             other => variant_name(other),
         }
     }
@@ -69,7 +75,7 @@ pub struct DesignTask {
     /// UTF-8.
     pub doc: Key<File>,
     /// The user's own choice, which overrides an engine that the doc names.
-    pub template: Option<String>,
+    pub template: Option<TemplateSource>,
     /// The game exists already, so a genre without a kit is no reason to refuse.
     pub game_supplied: bool,
     /// The spec to revise, when the user has edited the doc or left a note.
@@ -78,6 +84,8 @@ pub struct DesignTask {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BuildTask {
+    /// The user's own choice. Without one, the spec names the template.
+    pub template: Option<TemplateSource>,
     pub spec: Key<Spec>,
     pub seed: u64,
 }
@@ -136,6 +144,8 @@ pub struct Reviewed {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FixTask {
+    /// The user's own choice.
+    pub template: Option<TemplateSource>,
     pub spec: Key<Spec>,
     pub seed: u64,
     pub base: Reviewed,
@@ -189,6 +199,11 @@ pub enum Output {
     },
     /// Each is judged in turn.
     Games(Vec<Candidate>),
+    Furnished {
+        version: Candidate,
+        assets: Vec<Asset>,
+    },
+    Asset(Asset),
     Policies(Key<Vec<Policy>>),
     /// The faults that the smoke test met, if any.
     Smoked(Vec<Finding>),

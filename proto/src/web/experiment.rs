@@ -50,6 +50,11 @@ pub enum Experiment {
         source: String,
         start: Key<Tape>,
     },
+    /// Works out the metrics that the spec brings along. Gives `Recording::Measured`.
+    Measure {
+        spec: Key<crate::Spec>,
+        playtest: Key<super::Playtest>,
+    },
     /// Gives the telemetry of these ticks.
     Replay {
         tape: Key<Tape>,
@@ -68,6 +73,8 @@ pub enum Recording {
     Survey(Survey),
     Search(Search),
     Probes(Probes),
+    /// With notes on what could not be measured.
+    Measured(Probes, Vec<String>),
     Persona(PersonaPlay),
     Tested(Tested),
     Playback(Playback),

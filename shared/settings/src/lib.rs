@@ -62,6 +62,9 @@ pub struct Settings {
     /// The nats-server program [default: found on the path]
     #[arg(long, global = true, env = "PLAYPROOF_NATS_SERVER", value_name = "PATH", hide_short_help = true)]
     pub nats_server: Option<PathBuf>,
+    /// The Blender program, for generated assets [default: found on the path]
+    #[arg(long, global = true, env = "PLAYPROOF_BLENDER", value_name = "PATH", hide_short_help = true)]
+    pub blender: Option<PathBuf>,
     /// Whether Chromium's sandbox is on [default: true, except for root]
     #[arg(long, global = true, env = "PLAYPROOF_SANDBOX", value_name = "BOOL", hide_short_help = true,
           value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -93,6 +96,10 @@ pub struct Settings {
     pub max_tokens: Option<u64>,
     #[arg(skip)]
     pub max_cost: Option<f64>,
+    #[arg(skip)]
+    pub assets: Option<Vec<String>>,
+    #[arg(skip)]
+    pub max_assets: Option<u32>,
     #[arg(skip)]
     #[serde(default)]
     pub roles: BTreeMap<ModelRole, String>,
@@ -127,6 +134,7 @@ impl Settings {
             store: self.store.or(file.store),
             chromium: self.chromium.or(file.chromium),
             nats_server: self.nats_server.or(file.nats_server),
+            blender: self.blender.or(file.blender),
             sandbox: self.sandbox.or(file.sandbox),
             slots: self.slots.or(file.slots),
             ..file
@@ -146,6 +154,7 @@ impl Settings {
             ("STORE", self.store.clone().map(Into::into)),
             ("CHROMIUM", self.chromium.clone().map(Into::into)),
             ("NATS_SERVER", self.nats_server.clone().map(Into::into)),
+            ("BLENDER", self.blender.clone().map(Into::into)),
             ("SANDBOX", self.sandbox.map(|sandbox| sandbox.to_string().into())),
             ("SLOTS", self.slots.map(|slots| slots.to_string().into())),
         ];

@@ -6,7 +6,8 @@
 //! runs/RUN/results/JOB           replies, create-only
 //! runs/RUN/attempts/JOB.EPOCH.N  one for each time that a worker began the job
 //! runs/RUN/answers/CALL          what models said, create-only
-//! cache/CALL                     the same, for later runs
+//! runs/RUN/receipts/CALL.KIND    what is known of paid requests for assets, create-only
+//! cache/CALL                     answers and assets, for later runs
 //! open/RUN.EPOCH                 marks an unfinished run
 //! summaries/RUN                  describes a finished one
 //! batches/BATCH/{batch,inputs}   a batch's terms, and its docs and games
@@ -19,6 +20,7 @@ mod blobs;
 mod index;
 mod journal;
 mod location;
+mod receipts;
 mod removal;
 mod results;
 

@@ -40,7 +40,10 @@ pub fn with_key(
 }
 
 pub async fn send(request: RequestBuilder, api: &Api) -> Result<Response, Failure> {
-    let response = request.send().await.map_err(broken)?;
+    accepted(request.send().await.map_err(broken)?, api).await
+}
+
+pub async fn accepted(response: Response, api: &Api) -> Result<Response, Failure> {
     if response.status().is_success() {
         return Ok(response);
     }
@@ -80,12 +83,13 @@ pub fn broke_off() -> Failure {
 }
 
 pub fn broken(error: reqwest::Error) -> Failure {
+    Failure::Down(unreachable(error))
+}
+
+pub fn unreachable(error: reqwest::Error) -> String {
     let host =
         error.url().map(|url| format!(" at {}", url.origin().ascii_serialization())).unwrap_or_default();
-    Failure::Down(format!(
-        "cannot be reached{host}: {}",
-        anyhow::Error::from(error.without_url()).root_cause()
-    ))
+    format!("cannot be reached{host}: {}", anyhow::Error::from(error.without_url()).root_cause())
 }
 
 fn rejection(status: u16, headers: &HeaderMap, body: &str, api: &Api) -> Failure {
