@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BatchId, Budget, Casting, File, FindingKind, Game, Key, Limits, Problem, Rubric, RunState, Severity, Spec,
-    TemplateSource, Usage,
+    BatchId, Budget, Casting, File, FindingKind, Game, Key, Limits, Problem, Rubric, RunState, Severity,
+    Spec, TemplateSource, Usage,
 };
 
 /// All of a batch but its inputs, so that listing batches reads little.
@@ -86,8 +86,15 @@ pub enum Paper {
 #[serde(rename_all = "snake_case")]
 pub enum Designed {
     /// The waiting run's own copy.
-    Spec { spec: Key<Spec>, title: String },
-    Nothing { state: RunState, reason: String, fault: Option<Fault> },
+    Spec {
+        spec: Key<Spec>,
+        title: String,
+    },
+    Nothing {
+        state: RunState,
+        reason: String,
+        fault: Option<Fault>,
+    },
 }
 
 /// Why a run was cut short.

@@ -55,7 +55,7 @@ pub enum Command {
     Replay(VersionArgs),
     /// Play a run's game, or any game folder, in your browser
     Play(PlayArgs),
-    /// Write a run's game to a folder
+    /// Write a run's game as a folder, one HTML file, or a zip for itch.io
     Export(ExportArgs),
     /// Be the model of a run with `--model inbox`
     #[command(subcommand)]
@@ -68,6 +68,8 @@ pub enum Command {
     Gc(crate::commands::gc::GcArgs),
     /// Check that Chromium, nats-server, video encoding and the store work
     Doctor,
+    /// Print the script with which a shell completes commands and flags
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, Args)]
@@ -256,6 +258,9 @@ pub struct ReportArgs {
     /// Also write one HTML file that holds the whole report, footage included
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Print Markdown for a pull-request comment, or also write it to a file
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<Option<PathBuf>>,
     /// Also write the best version's reel, clips, contact sheets and tapes to this folder
     #[arg(long, value_name = "DIR")]
     pub evidence: Option<PathBuf>,
@@ -304,8 +309,14 @@ pub struct ExportArgs {
     #[command(flatten)]
     pub version: VersionArgs,
     /// The folder to write; it is created if need be
-    #[arg(long, short, value_name = "DIR")]
-    pub output: PathBuf,
+    #[arg(long, short, value_name = "DIR", required_unless_present_any = ["html", "zip"])]
+    pub output: Option<PathBuf>,
+    /// Write one page that holds the whole game, and needs no server
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write a zip that is ready for itch.io
+    #[arg(long, value_name = "FILE")]
+    pub zip: Option<PathBuf>,
     /// Replace files that differ
     #[arg(long)]
     pub force: bool,

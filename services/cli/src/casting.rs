@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use playproof_model::{BUILTIN, Catalog};
-use playproof_proto::{Budget, Casting, ModelRole, Problem};
+use playproof_proto::{AssetPlan, Budget, Casting, ModelRole, Problem};
 use playproof_settings::Settings;
 
 use crate::args::BudgetArgs;
 
-pub const DEFAULT_TOKENS: u64 = 2_000_000;
+const DEFAULT_TOKENS: u64 = 2_000_000;
 
 pub fn catalog(settings: &Settings) -> Result<Catalog, Problem> {
     Ok(Catalog::new(settings.models.clone(), playproof_settings::variables()?))
@@ -44,9 +44,20 @@ pub fn cast(
         .collect()
 }
 
+/// The asset services that the flags name, or else the settings.
+pub fn assets(names: Option<Vec<String>>, limit: Option<u32>, settings: &Settings) -> Result<Option<AssetPlan>, Problem> {
+    let names = names.or(settings.assets.clone()).unwrap_or_default();
+    let limit = limit.or(settings.max_assets).unwrap_or(playproof_assets::DEFAULT_LIMIT);
+    playproof_assets::plan(&names, limit, &Catalog::new(settings.models.clone(), []))
+}
+
 /// Whether this process could call every model of the cast.
 pub fn check_keys(cast: &BTreeMap<ModelRole, Casting>, settings: &Settings) -> Result<(), Problem> {
     cast.values().try_for_each(|casting| catalog(settings)?.check(&casting.model))
+}
+
+pub fn usual_budget(settings: &Settings) -> Budget {
+    Budget { tokens: settings.max_tokens.unwrap_or(DEFAULT_TOKENS), dollars: settings.max_cost }
 }
 
 /// `base` with what the flags change.

@@ -9,6 +9,7 @@ mod game_files;
 mod health;
 mod home;
 mod inbox;
+mod package;
 mod print;
 mod references;
 mod roles;
@@ -94,6 +95,7 @@ async fn execute(cli: Cli, printer: Printer) -> Result<Exit> {
         Command::Inbox(command) => commands::inbox::inbox(command, &home()?, printer).await,
         Command::Gc(args) => commands::gc::gc(args, &home()?, printer).await,
         Command::Mcp => commands::mcp::mcp(home()?).await,
+        Command::Completions { shell } => commands::completions::completions(shell, printer),
         Command::Doctor => commands::doctor::doctor(&settings, printer).await,
     }
 }

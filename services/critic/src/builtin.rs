@@ -30,6 +30,7 @@ fn claim(kind: FindingKind, subject: &str, summary: String) -> Claim {
         ticks: (0, 0),
         place: None,
         test: Test::BuiltIn,
+        by_model: false,
     }
 }
 

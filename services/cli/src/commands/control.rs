@@ -7,6 +7,7 @@ use playproof_coordinator::Run;
 use playproof_proto::{Event, ModelRole, Problem, Purpose, Request, RunState, Source};
 
 use crate::args::ResumeArgs;
+use crate::commands::batch;
 use crate::commands::submit::Doc;
 use crate::drive::Driver;
 use crate::home::Home;
@@ -15,6 +16,9 @@ use crate::{Exit, casting};
 
 /// Needs no broker: workers look in the store before they begin a job.
 pub async fn stop(run: &str, home: &Home, printer: Printer) -> Result<Exit> {
+    if let Some(plan) = batch::results::named(run, home).await? {
+        return batch::stop(&plan, home, printer).await;
+    }
     let mut journal = home.find(run).await?;
     let was_running = journal.record(Event::Stopped).await?.is_some();
     let run = journal.run();
@@ -26,7 +30,18 @@ pub async fn stop(run: &str, home: &Home, printer: Printer) -> Result<Exit> {
 }
 
 pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<Exit> {
+    if let Some(plan) = batch::results::named(&args.run, home).await? {
+        return batch::resume(plan, &args, home, printer).await;
+    }
     let mut journal = home.find(&args.run).await?;
+    if let Some(id) = &journal.run().request.batch {
+        // Its terms and its share of the money are the batch's to change.
+        let hint = format!("use `{}`", home.command(&format!("resume {id}")));
+        bail!(Problem::new(
+            format!("run {} is part of a batch, whose runs all go on alike", journal.run().id),
+            hint
+        ));
+    }
     if journal.run().is_deleted {
         bail!(Problem::new(format!("run {} is being deleted", journal.run().id), "start a new run"));
     }
@@ -48,6 +63,9 @@ pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<E
 async fn amended(args: &ResumeArgs, run: &Run, home: &Home, printer: Printer) -> Result<Request> {
     let mut request = run.request.clone();
     request.budget = casting::budget(&args.budget, request.budget, &request.direction.cast)?;
+    if let Some((plan, limit)) = request.direction.assets.as_mut().zip(args.max_assets) {
+        plan.limit = limit;
+    }
     let Purpose::Improve(limits) = &mut request.purpose else {
         if args.note.is_empty() && args.doc.is_none() {
             return Ok(request);
@@ -69,7 +87,9 @@ async fn amended(args: &ResumeArgs, run: &Run, home: &Home, printer: Printer) ->
     let known_path = request.doc_path.as_ref().map(PathBuf::from).filter(|path| path.exists());
     let Some(path) = args.doc.clone().or(known_path) else { return Ok(request) };
     let doc = Doc::read(&path)?;
-    doc.check(request.template.as_deref(), request.game.is_some(), &request.direction)?;
+    let template =
+        playproof_kit::Template::of_run(request.template.as_ref(), None, &home.store.blobs(&run.id)).await?;
+    doc.check(template.as_ref(), request.game.is_some(), &request.direction)?;
     let source = Source::Doc(home.store.blobs(&run.id).put_file(doc.text, "md").await?);
     if source != request.source {
         printer.note(&format!("{} has changed, so the spec is revised", doc.name));

@@ -1,5 +1,7 @@
 //! One module for each command, or for each few that are alike.
 
+pub mod batch;
+pub mod completions;
 pub mod control;
 pub mod doctor;
 pub mod export;

@@ -1,15 +1,17 @@
 //! `run` and `test`: check the input, create a run, and see it through.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use anyhow::Result;
 use playproof_browser::Site;
 use playproof_coordinator::Journal;
+use playproof_kit::Template;
 use playproof_model::BUILTIN;
 use playproof_proto::{
-    Baseline, Budget, Casting, Direction, Gate, Limits, ModelRole, Problem, Purpose, Request, Rubric, RunId,
-    SavedTape, Source, Spec,
+    AssetPlan, Baseline, Casting, Direction, Gate, Limits, ModelRole, Problem, Purpose, Request, Rubric,
+    RunId, SavedTape, Source, Spec,
 };
 use playproof_settings::{Settings, read_rubric, read_text};
 
@@ -28,13 +30,14 @@ struct Input {
     name: String,
     doc: Option<Doc>,
     site: Option<Site>,
-    template: Option<String>,
+    template: Option<Template>,
     purpose: Purpose,
     baseline: Option<Baseline>,
     tapes: Vec<SavedTape>,
     model: String,
     cast: BTreeMap<ModelRole, Casting>,
     candidates: u32,
+    assets: Option<AssetPlan>,
 }
 
 pub struct Doc {
@@ -55,7 +58,7 @@ impl Doc {
     /// The designer reads the doc again as a job; this only refuses it before anything is stored.
     pub fn check(
         &self,
-        template: Option<&str>,
+        template: Option<&Template>,
         game_supplied: bool,
         direction: &Direction,
     ) -> Result<(), Problem> {
@@ -72,32 +75,22 @@ pub async fn run(args: RunArgs, home: &Home, printer: Printer) -> Result<Exit> {
     };
     let model = args.model.or(settings.model.clone()).unwrap_or_else(|| BUILTIN.to_owned());
     let cast = casting::cast(&ModelRole::ALL, &model, settings.roles.clone(), &args.judging.role, settings)?;
-    let rounds = args.limits.rounds.or(settings.rounds);
-    let limits = Limits {
-        rounds: rounds.unwrap_or(5),
-        plateau: args.limits.plateau.or(settings.plateau).map_or(3, Into::into),
-        seconds: args.limits.time_limit.or(settings.time_limit).unwrap_or(3600),
-        polish: rounds.is_some() && cast.contains_key(&ModelRole::Fixer),
-    };
-    let candidates = args.candidates.or(settings.candidates).map_or(1, Into::into);
-    if candidates > MAX_CANDIDATES {
-        return Err(Problem::new(
-            format!("{candidates} candidates are too many"),
-            format!("the limit is {MAX_CANDIDATES}"),
-        )
-        .into());
-    }
+    let mut limits = limits(args.limits.rounds, args.limits.plateau, settings);
+    limits.seconds = args.limits.time_limit.unwrap_or(limits.seconds);
+    limits.polish &= cast.contains_key(&ModelRole::Fixer);
+    let candidates = candidates(args.candidates, settings)?;
     let input = Input {
         name: doc.name.clone(),
         doc: Some(doc),
         site: args.from.map(|game| read_game(&game, &Extras::default())).transpose()?,
-        template: args.template.or(settings.template.clone()),
+        template: args.template.or(settings.template.clone()).as_deref().map(Template::open).transpose()?,
         purpose: Purpose::Improve(limits),
         baseline: None,
         tapes: Vec::new(),
         model,
         cast,
         candidates,
+        assets: casting::assets(args.assets, args.max_assets, settings)?,
     };
     Ok(submit(input, &args.judging, home, printer).await?.1)
 }
@@ -130,6 +123,7 @@ pub async fn test(args: TestArgs, home: &Home, printer: Printer) -> Result<Exit>
         cast: casting::cast(&roles, &model, BTreeMap::new(), &args.judging.role, &home.settings)?,
         model,
         candidates: 1,
+        assets: None,
     };
     let (journal, exit) = submit(input, &args.judging, home, printer).await?;
 
@@ -149,16 +143,16 @@ pub fn new_run_id() -> RunId {
 }
 
 async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer) -> Result<(Journal, Exit)> {
-    let Input { name, doc, site, template, mut purpose, baseline, tapes, model, cast, candidates } = input;
+    let Input { name, doc, site, template, mut purpose, baseline, tapes, model, cast, candidates, assets } =
+        input;
     let settings = &home.settings;
-    let base =
-        Budget { tokens: settings.max_tokens.unwrap_or(casting::DEFAULT_TOKENS), dollars: settings.max_cost };
-    let budget = casting::budget(&args.budget, base, &cast)?;
+    let budget = casting::budget(&args.budget, casting::usual_budget(settings), &cast)?;
     let (seed, panel) =
         (args.seed.or(settings.seed).unwrap_or(1).into(), args.panel || settings.panel == Some(true));
-    let mut direction = Direction { cast, seed, fresh: args.fresh, candidates, panel, ..Direction::default() };
-    doc.iter().try_for_each(|doc| doc.check(template.as_deref(), site.is_some(), &direction))?;
-    let rubric = rubric(args, settings)?;
+    let mut direction =
+        Direction { cast, seed, fresh: args.fresh, candidates, panel, assets, ..Direction::default() };
+    doc.iter().try_for_each(|doc| doc.check(template.as_ref(), site.is_some(), &direction))?;
+    let rubric = rubric(args.rubric.as_deref(), settings)?;
     let id = args.id.clone().unwrap_or_else(new_run_id);
     let driver = Driver::start(home, &id, &direction, args.detach).await?;
 
@@ -178,6 +172,10 @@ async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer)
         Some(site) => Some(store_game(site, &blobs).await?),
         None => None,
     };
+    let template = match template {
+        Some(template) => Some(template.store(&blobs).await?),
+        None => None,
+    };
     let is_local = driver.is_local();
     let request = Request {
         name,
@@ -192,6 +190,7 @@ async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer)
         seed,
         rubric,
         is_local,
+        batch: None,
     };
     let mut journal = Journal::create(&home.store, id, request).await?;
     driver.drive(&mut journal).await?;
@@ -203,8 +202,29 @@ async fn submit(input: Input, args: &JudgingArgs, home: &Home, printer: Printer)
     Ok((journal, exit))
 }
 
-fn rubric(args: &JudgingArgs, settings: &Settings) -> Result<Rubric, Problem> {
-    let Some(path) = args.rubric.as_ref().or(settings.rubric.as_ref()) else { return Ok(Rubric::default()) };
+/// Rounds that were asked for are all used, by a fixer that can polish.
+pub fn limits(rounds: Option<u32>, plateau: Option<NonZeroU32>, settings: &Settings) -> Limits {
+    let rounds = rounds.or(settings.rounds);
+    Limits {
+        rounds: rounds.unwrap_or(5),
+        plateau: plateau.or(settings.plateau).map_or(3, Into::into),
+        seconds: settings.time_limit.unwrap_or(3600),
+        polish: rounds.is_some(),
+    }
+}
+
+pub fn candidates(given: Option<NonZeroU32>, settings: &Settings) -> Result<u32, Problem> {
+    match given.or(settings.candidates).map_or(1, Into::into) {
+        candidates @ ..=MAX_CANDIDATES => Ok(candidates),
+        candidates => Err(Problem::new(
+            format!("{candidates} candidates are too many"),
+            format!("the limit is {MAX_CANDIDATES}"),
+        )),
+    }
+}
+
+pub fn rubric(given: Option<&Path>, settings: &Settings) -> Result<Rubric, Problem> {
+    let Some(path) = given.or(settings.rubric.as_deref()) else { return Ok(Rubric::default()) };
     let rubric = read_rubric(path)?;
     for check in &rubric.checks {
         playproof_expression::check_expression(&check.cel).map_err(|cause| {

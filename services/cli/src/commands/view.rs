@@ -22,7 +22,10 @@ const DEFAULT_PORT: u16 = 7700;
 
 pub async fn view(args: ViewArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let route = match &args.run {
-        Some(name) => Some(format!("/runs/{}", home.find(name).await?.run().id)),
+        Some(name) => Some(match crate::commands::batch::results::named(name, home).await? {
+            Some(plan) => format!("/batches/{}", plan.batch.id),
+            None => format!("/runs/{}", home.find(name).await?.run().id),
+        }),
         None => None,
     };
     let wanted = args.listen.unwrap_or((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into());
@@ -67,9 +70,12 @@ pub fn viewer(home: &Home) -> Viewer {
 }
 
 pub fn write_html(bundle: &Bundle, path: &Path) -> Result<()> {
-    let html = bundle.to_html()?;
+    write_file(path, bundle.to_html()?)
+}
+
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let written =
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, html));
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, content));
     Ok(written.map_err(|error| {
         Problem::new(format!("cannot write {}: {error}", path.display()), "choose another file")
     })?)

@@ -199,5 +199,6 @@ fn claim(claimed: &Claimed, clips: &[Clip]) -> Result<Claim, String> {
         ticks,
         place: None,
         test,
+        by_model: true,
     })
 }
