@@ -4,11 +4,27 @@ entry: index.html
 data: { file: data.js, variable: GAME }
 # What a model is always shown. It sees the other files in outline.
 essential: [data.js, index.html, sim/]
+common: [art.js, basics.js, input.js, loop.js, panels.js, particles.js, pixels.js, random.js, sound.js, text.js]
+
+# Where the game draws generated art, when it has some.
+assets:
+  backdrop:
+    about: Distant scenery behind a side-view pixel-art game, in soft colours, with no figures, platforms or text.
+    shape: { picture: { width: 720, height: 400 } }
+  hero:
+    about: A pixel-art game's hero, in full figure, seen from the side and facing right, with bold simple shapes.
+    shape: { sprite: { width: 32, height: 30 } }
+  enemy:
+    about: A small pixel-art enemy that walks, seen from the side and facing right, with bold simple shapes.
+    shape: { sprite: { width: 28, height: 22 } }
+  item:
+    about: One bright pixel-art collectible, with a bold simple shape.
+    shape: { sprite: { width: 20, height: 20 } }
 
 # `module` exports `generate`, `repair` and `survey`. It can use the globals that `preload` defines.
 scripts:
   module: scripts/main.js
-  preload: [game/sim/level.js, game/sim/player.js, game/sim/things.js, game/sim/simulation.js]
+  preload: [game/common/random.js, game/sim/level.js, game/sim/player.js, game/sim/things.js, game/sim/simulation.js]
 
 # What the kit can build. `default` is typical of a game whose doc is silent; `tuning` lists what moves the metric.
 metrics:

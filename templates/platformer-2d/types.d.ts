@@ -173,8 +173,6 @@ interface State {
   stomps: number;
 }
 
-type Held = Record<string, boolean | undefined>;
-
 type Effect =
   | "jump"
   | "air_jump"
@@ -207,7 +205,3 @@ interface Simulation {
 }
 
 declare const GAME: GameData;
-
-interface Window {
-  playproof: object;
-}

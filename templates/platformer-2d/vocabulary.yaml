@@ -16,6 +16,8 @@ rules:
     endless: [has_goal]
   totals:
     entities.enemy: [entities.patroller, entities.flyer]
+  laws:
+    - { metric: jump_height, times: 0.5, powers: { gravity: 1, jump_time: 2 }, since: height = gravity × time² / 2 }
   not_applicable_with:
     endless: [completable, collectibles_reachable, fair_difficulty]
   not_applicable_without:

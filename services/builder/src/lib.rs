@@ -3,10 +3,7 @@
 
 mod model;
 
-use std::collections::BTreeMap;
-
-use anyhow::Context;
-use playproof_kit::Template;
+use playproof_kit::{Template, template_names};
 use playproof_model::{Conversation, conclude};
 use playproof_proto::{BuildTask, Candidate, Game, ModelRole, Output, Problem, Reply};
 
@@ -14,25 +11,29 @@ use playproof_proto::{BuildTask, Candidate, Game, ModelRole, Output, Problem, Re
 pub async fn build(task: &BuildTask, conversation: &mut Conversation<'_>) -> anyhow::Result<Reply> {
     let blobs = conversation.blobs;
     let spec = blobs.get(&task.spec).await?;
-    let Some(template) = spec.template.as_deref().and_then(Template::named) else {
-        let names: Vec<_> = Template::all().into_iter().map(Template::name).collect();
-        let hint = format!("choose one with --template: {}", names.join(", "));
+    let Some(template) = Template::of_run(task.template.as_ref(), spec.template.as_deref(), blobs).await?
+    else {
+        let hint = format!("choose one with --template: {}", template_names());
         return Ok(Reply::Refused(Problem::new("the spec names no template that this Playproof has", hint)));
     };
-    let (order, seed) = (spec.clone(), task.seed);
-    let draft = tokio::task::spawn_blocking(move || template.generate(&order, seed))
-        .await?
-        .with_context(|| format!("the generator of {} failed", template.name()))?;
+    if !conversation.has(ModelRole::Builder) && template.manifest().needs_model {
+        return Ok(Reply::Refused(template.lacks_model()));
+    }
+    let (kit, order, seed) = (template.clone(), spec.clone(), task.seed);
+    // The script is pure, so trying again would not help.
+    let draft = match tokio::task::spawn_blocking(move || kit.generate(&order, seed)).await? {
+        Ok(draft) => draft,
+        Err(error) => return Ok(Reply::Refused(template.problem(format!("`generate` failed: {error}")))),
+    };
 
     let manifest = template.manifest();
-    let mut files: BTreeMap<_, _> =
-        template.game_files().into_iter().map(|(path, bytes)| (path.to_owned(), bytes.into())).collect();
+    let mut files = template.game_files();
     files.insert(manifest.data.file.clone(), draft.source.into());
     let game =
         Game { entry: manifest.entry.clone(), files: blobs.put_files(files).await?, ..Game::default() };
     let generated = Candidate { game: blobs.put(&game).await?, hash: game.hash(), notes: draft.notes };
     if conversation.has(ModelRole::Builder) {
-        return conclude(model::build(&spec, template, generated, conversation).await);
+        return conclude(model::build(&spec, &template, generated, conversation).await);
     }
     Ok(Reply::Done(Output::Games(vec![generated])))
 }
@@ -44,7 +45,7 @@ mod tests {
 
     use super::*;
 
-    fn spec(template: Template, targets: &[(&str, f64)]) -> Spec {
+    fn spec(template: &Template, targets: &[(&str, f64)]) -> Spec {
         let requirements = targets.iter().map(|&(metric, value)| {
             let unit = Unit { name: String::new(), scale: 1.0 };
             let target =
@@ -63,9 +64,13 @@ mod tests {
         }
     }
 
+    fn kits() -> impl Iterator<Item = &'static Template> {
+        Template::all().iter().filter(|template| !template.manifest().needs_model)
+    }
+
     async fn hash(spec: &Spec, seed: u64, run: &str) -> String {
         let blobs = Store::in_memory().blobs(&run.parse().unwrap());
-        let task = BuildTask { spec: blobs.put(spec).await.unwrap(), seed };
+        let task = BuildTask { template: None, spec: blobs.put(spec).await.unwrap(), seed };
         let job = Job::new(run.parse().unwrap(), Task::Build(task.clone()), Direction::default(), None);
         match build(&task, &mut Conversation::new(&job, &blobs)).await {
             Ok(Reply::Done(Output::Games(mut games))) => games.remove(0).hash,
@@ -75,7 +80,7 @@ mod tests {
 
     #[tokio::test]
     async fn the_hash_follows_the_seed_and_not_the_run() {
-        for template in Template::all() {
+        for template in kits() {
             let spec = spec(template, &[]);
             assert_eq!(hash(&spec, u64::MAX, "a").await, hash(&spec, u64::MAX, "b").await);
             assert_ne!(hash(&spec, u64::MAX, "a").await, hash(&spec, u64::MAX - 1, "a").await);
@@ -84,7 +89,7 @@ mod tests {
 
     #[tokio::test]
     async fn every_range_in_a_manifest_builds_at_both_ends() {
-        for template in Template::all() {
+        for template in kits() {
             let metrics = &template.manifest().metrics;
             let least: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.min)).collect();
             let most: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.max)).collect();

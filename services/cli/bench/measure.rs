@@ -72,8 +72,8 @@ async fn main() -> Result<()> {
 
 fn generate(doc: &str, folder: &Path) -> Result<()> {
     let template = Template::named("platformer-2d").context("the platformer kit is missing")?;
-    let draft = template.generate(&playproof_designer::read(doc, Some(template.name()), false)?, 1)?;
-    let data = (template.manifest().data.file.as_str(), draft.source.as_bytes());
+    let draft = template.generate(&playproof_designer::read(doc, Some(&template), false)?, 1)?;
+    let data = (template.manifest().data.file.clone(), draft.source.into());
     for (name, bytes) in template.game_files().into_iter().chain([data]) {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

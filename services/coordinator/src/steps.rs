@@ -1,12 +1,12 @@
 //! The loop itself: each stage's output opens the next stage.
 //!
 //! ```text
-//! Design → Build → Smoke → (Coach) → Playtest → Edit → Critique → Verify → (Review) → Ended
-//!                  ↑   ↓ faults, twice a version                               ↓ short of the target
-//!                  └── Fix ←───────────────────────────────────────────────────┘
+//! Design → Build → (Furnish) → Smoke → (Coach) → Playtest → Edit → Critique → Verify → (Review) → Ended
+//!                              ↑   ↓ faults, twice a version                               ↓ short of the target
+//!                              └── Fix ←───────────────────────────────────────────────────┘
 //! ```
 
-use playproof_proto::{
+use playproof_proto::{FurnishTask, 
     BuildTask, Candidate, Change, CoachTask, Contender, CritiqueTask, DesignTask, EditTask, Finding, FixTask,
     Judgement, Key, Limits, ModelRole, Output, PlayTask, Purpose, RejectedFix, ReviewTask, Reviewed,
     RunState, Source, Spec, Task, Verdict, VerifyTask,
@@ -44,6 +44,8 @@ impl Draft {
     pub fn advance(&mut self, output: Output) {
         match output {
             Output::Spec { spec, title } => self.freeze(spec, title),
+            Output::Games(mut built) if self.wants_assets() => self.furnish(built.remove(0)),
+            Output::Furnished { version, .. } => self.add_version(version),
             Output::Games(candidates) => self.take_candidates(candidates),
             Output::Smoked(findings) => self.smoked(findings),
             Output::Policies(policies) => {
@@ -78,7 +80,7 @@ impl Draft {
                 self.after_judging();
             }
             Output::NoFix { reason } => self.no_fix(&reason),
-            Output::Recorded(_) | Output::Answered(_) | Output::Stills(_) => {
+            Output::Asset(_) | Output::Recorded(_) | Output::Answered(_) | Output::Stills(_) => {
                 self.end(RunState::Failed, "a stage gave an output that no job needed");
             }
         }
@@ -123,9 +125,23 @@ impl Draft {
         let supplied =
             self.run.request.game.clone().map(|(game, hash)| Candidate { game, hash, notes: Vec::new() });
         match rescored.or(supplied) {
+            Some(candidate) if self.wants_assets() => self.furnish(candidate),
             Some(candidate) => self.add_version(candidate),
-            None => self.start(Task::Build(BuildTask { spec, seed: self.run.request.seed })),
+            None => self.start(Task::Build(BuildTask {
+                template: self.run.request.template.clone(),
+                spec,
+                seed: self.run.request.seed,
+            })),
         }
+    }
+
+    /// Only a spec's first version is furnished; fixes inherit its assets.
+    fn wants_assets(&self) -> bool {
+        self.run.request.direction.assets.is_some() && self.run.current_versions().is_empty()
+    }
+
+    fn furnish(&mut self, version: Candidate) {
+        self.start(Task::Furnish(FurnishTask { spec: self.spec(), version, earlier: self.run.assets_begun.clone() }));
     }
 
     fn take_candidates(&mut self, offered: Vec<Candidate>) {
@@ -223,6 +239,7 @@ impl Draft {
             reason: version.reason.clone(),
         });
         self.start(Task::Fix(FixTask {
+            template: self.run.request.template.clone(),
             spec: self.spec(),
             seed: self.run.request.seed,
             base: reviewed(&self.run.versions[base]),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::amount::{Amount, Bound};
 use crate::keys;
-use crate::metrics::{self, Sort};
+use crate::metrics::Sort;
 use crate::pattern::Match;
 use crate::sentence::Sentence;
 use crate::statement::{Ask, Look, Said, Scope, Want};
@@ -172,9 +172,11 @@ impl Step<'_> {
             });
             return said;
         }
-        said.extend(entry.measure.as_ref().zip(amount).map(|(metric, amount)| match metrics::sort(metric) {
-            Sort::Count => Said::Ask(Ask::new(metric, Want::Amount(amount))),
-            _ => ask(metric, Want::Amount(amount)),
+        said.extend(entry.measure.as_ref().zip(amount).map(|(metric, amount)| {
+            match sentence.vocabulary.sort(metric) {
+                Sort::Count | Sort::Number => Said::Ask(Ask::new(metric, Want::Amount(amount))),
+                _ => ask(metric, Want::Amount(amount)),
+            }
         }));
         if !entry.binds.is_empty() {
             said.extend(

@@ -28,15 +28,19 @@ pub fn check(goals: &mut Goals, rules: &Rules) -> Result<(), Problem> {
             return Err(contradiction(&[parts, vec![total]].concat(), "do not add up"));
         }
     }
-    if let [Some(height), Some(gravity), Some(time)] = ["jump_height", "gravity", "jump_time"].map(firm) {
-        let rise = |gravity: Option<f64>, time: Option<f64>| Some(gravity? * time?.powi(2) / 2.0);
-        let too_high = rise(gravity.min, time.min).zip(height.max).is_some_and(|(least, most)| least > most);
-        let too_low = rise(gravity.max, time.max).zip(height.min).is_some_and(|(most, least)| most < least);
+    for law in &rules.laws {
+        let factors: Option<Vec<_>> =
+            law.powers.iter().map(|(metric, power)| Some((firm(metric)?, *power))).collect();
+        let Some((result, factors)) = firm(&law.metric).zip(factors) else { continue };
+        let product = |bound: fn(&Goal) -> Option<f64>| {
+            let powers = factors.iter().map(|(goal, power)| Some(bound(goal)?.powi((*power).into())));
+            powers.product::<Option<f64>>().map(|product| law.times * product)
+        };
+        let too_high = product(|goal| goal.min).zip(result.max).is_some_and(|(least, most)| least > most);
+        let too_low = product(|goal| goal.max).zip(result.min).is_some_and(|(most, least)| most < least);
         if too_high || too_low {
-            return Err(contradiction(
-                &[height, gravity, time],
-                "cannot all hold, since height = gravity × time² / 2",
-            ));
+            let all: Vec<_> = factors.iter().map(|(goal, _)| *goal).chain([result]).collect();
+            return Err(contradiction(&all, &format!("cannot all hold, since {}", law.since)));
         }
     }
     Ok(())

@@ -155,7 +155,7 @@ entries:
       | (in | use | language) c $ | (in | use | language) rust
   - role: other_genre
     say: >-
-      top down | isometric | 3 d | first person | third person | vr | turn based | puzzle | puzzler | sokoban | roguelike | roguelite
+      platformer | top down | isometric | 3 d | first person | third person | vr | turn based | puzzle | puzzler | sokoban | roguelike | roguelite
       | rogue (like | lite) | rpg | role playing | shooter | shoot em up | shmup | bullet hell | twin stick | racing | racer | kart
       | tower (defence | defense) | strategy | rts | card game | deck builder | deckbuilder | deckbuilding | board game | dice game
       | match 3 | tetris | pong | breakout | snake game | pinball | chess | rhythm game | visual novel | point and click | text adventure

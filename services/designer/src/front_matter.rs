@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use playproof_proto::Problem;
+use playproof_kit::Template;
+use playproof_proto::{AssetRequest, Problem, Recipe};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::Spanned;
@@ -17,7 +18,7 @@ use crate::{keys, tokens};
 /// Keys that other tools put there.
 const ABOUT_THE_DOC: [&str; 9] =
     ["author", "authors", "created", "date", "draft", "status", "tags", "updated", "version"];
-const SETTINGS: [&str; 6] = ["title", "template", "prose", "tile_size", "frame_rate", "controls"];
+const SETTINGS: [&str; 7] = ["title", "template", "prose", "tile_size", "frame_rate", "controls", "assets"];
 
 #[derive(Debug, Default)]
 pub struct FrontMatter {
@@ -77,6 +78,24 @@ impl FrontMatter {
         self.fields.iter().find(|field| field.key == key).map(|field| field.value.as_str())
     }
 
+    /// How many of its fields this template does not take.
+    pub fn misreadings(&self, vocabulary: &Vocabulary) -> usize {
+        self.fields.iter().filter(|field| field.read(vocabulary).is_err()).count()
+    }
+
+    pub fn assets(&self, template: &Template) -> Vec<Result<AssetRequest, Problem>> {
+        let fields: Vec<_> = self.fields.iter().filter(|field| field.is_asset()).collect();
+        let read = |(index, field): (usize, &&Field)| {
+            let is_repeated = fields[..index].iter().any(|earlier| earlier.slot() == field.slot());
+            if is_repeated {
+                Err(field.bad_asset("an asset is made in one way only"))
+            } else {
+                field.asset(template)
+            }
+        };
+        fields.iter().enumerate().map(read).collect()
+    }
+
     pub fn statements(&self, vocabulary: &Vocabulary) -> Result<Vec<Statement>, Problem> {
         let mut statements = Vec::new();
         for field in &self.fields {
@@ -96,6 +115,9 @@ impl Field {
     fn read(&self, vocabulary: &Vocabulary) -> Result<Vec<Said>, Problem> {
         let manifest = vocabulary.template.manifest();
         let key = self.key.as_str();
+        if self.is_asset() {
+            return self.asset(&vocabulary.template).map(|_| Vec::new());
+        }
         let looks = vocabulary.looks(key.trim_start_matches("style."));
         let control =
             key.strip_prefix("controls.").filter(|name| manifest.metric(&format!("key.{name}.")).is_some());
@@ -110,7 +132,7 @@ impl Field {
             (_, Some(control), _) => {
                 return self.value.split(", ").map(|name| self.binding(control, name)).collect();
             }
-            (_, _, Some(metric)) => Said::Ask(Ask::new(metric, self.want(metrics::sort(metric))?)),
+            (_, _, Some(metric)) => Said::Ask(Ask::new(metric, self.want(vocabulary.sort(metric))?)),
             ("title" | "template", ..) => return Ok(Vec::new()),
             ("prose", ..) if ["read", "skip"].contains(&self.value.as_str()) => return Ok(Vec::new()),
             ("prose", ..) => return Err(self.expected("read or skip")),
@@ -136,6 +158,30 @@ impl Field {
         }])
     }
 
+    fn is_asset(&self) -> bool {
+        self.key.split('.').next() == Some("assets")
+    }
+
+    fn slot(&self) -> Option<&str> {
+        self.key.split('.').nth(1)
+    }
+
+    fn asset(&self, template: &Template) -> Result<AssetRequest, Problem> {
+        let text = self.value.clone();
+        let (name, recipe) = match Vec::from_iter(self.key.split('.'))[1..] {
+            [name] | [name, "prompt"] => (name, Recipe::Prompt(text)),
+            [name, "via_picture"] => (name, Recipe::ViaPicture(text)),
+            [name, "script"] => (name, Recipe::Script(text)),
+            _ => return Err(self.bad_asset(&format!("`{}` is no way to ask for an asset", self.key))),
+        };
+        crate::assets::request(name, recipe, template).map_err(|cause| self.bad_asset(&cause))
+    }
+
+    fn bad_asset(&self, cause: &str) -> Problem {
+        let hint = "under `assets`, write `SLOT: a prompt`, `SLOT: { via_picture: a prompt }` or `SLOT: { script: Python }`";
+        Problem::new(format!("line {}: {cause}", self.line), hint)
+    }
+
     fn binding(&self, control: &str, name: &str) -> Result<Said, Problem> {
         let is_code = ["Key", "Digit", "Arrow", "Numpad", "Shift", "Control", "Alt"].iter().any(|start| {
             name.strip_prefix(start)
@@ -152,7 +198,7 @@ impl Field {
     fn want(&self, sort: Sort) -> Result<Want, Problem> {
         let fits = |amount: &Amount| match sort {
             Sort::Quantity(dimension) => [dimension, Dimension::Number].contains(&amount.dimension()),
-            Sort::Count => amount.unit.is_none() && amount.value.fract() == 0.0,
+            Sort::Count | Sort::Number => amount.unit.is_none() && amount.value.fract() == 0.0,
             Sort::Feature | Sort::Counter => false,
         };
         let flag = |value| Some(Amount::count(value, Bound::Exactly));
@@ -166,7 +212,7 @@ impl Field {
                 Sort::Quantity(dimension) => {
                     format!("a {}, such as `3`, `3 to 4` or `at least 3`", &dimension.slot()[1..])
                 }
-                Sort::Count => "a whole number, such as `3`, `3 to 4` or `at least 3`".into(),
+                Sort::Count | Sort::Number => "a whole number, such as `3`, `3 to 4` or `at least 3`".into(),
                 Sort::Feature | Sort::Counter => "true or false".into(),
             })),
         }

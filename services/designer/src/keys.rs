@@ -29,9 +29,12 @@ pub fn codes(word: &str) -> Vec<String> {
 }
 
 pub fn may_be_key(token: &Token, next: Option<&Token>) -> bool {
-    let after_key =
-        ["or", "and", "to", "for", "key", "d", "moves", "runs", "walks", "goes", "jumps", "dashes", "is"];
-    let is_article = token.word == "a" && next.is_some_and(|next| next.is_word() && !next.is(&after_key));
+    // "A jumps" names a key, and "a jump" does not.
+    let follows_a_key = |next: &Token| {
+        next.is(&["or", "and", "to", "for", "key", "d", "is", "goes"])
+            || next.word.ends_with('s') && next.forms.iter().any(|form| *form != next.word)
+    };
+    let is_article = token.word == "a" && next.is_some_and(|next| next.is_word() && !follows_a_key(next));
     token.is_word() && !is_article && !codes(&token.word).is_empty()
 }
 

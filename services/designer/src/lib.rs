@@ -5,6 +5,7 @@
 
 mod amount;
 mod aside;
+mod assets;
 mod clause;
 mod consistency;
 mod front_matter;
@@ -31,10 +32,14 @@ mod tokens;
 mod units;
 mod vocabulary;
 
+use std::cmp::Reverse;
+
+use playproof_kit::{Template, template_names};
 use playproof_model::{Conversation, conclude};
 use playproof_proto::{Demand, DesignTask, Direction, ModelRole, Output, Problem, Reply, Spec};
-use playproof_store::{Blobs, StoreError};
+use playproof_store::StoreError;
 
+use crate::front_matter::FrontMatter;
 use crate::spec::Choices;
 use crate::statement::{Origin, Said, Statement};
 use crate::vocabulary::Vocabulary;
@@ -50,15 +55,16 @@ pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> a
     if let Err(problem) = check_size(&doc) {
         return Ok(Reply::Refused(problem));
     }
-    let (text, notes, DesignTask { template, game_supplied, .. }) =
-        (doc.clone(), conversation.direction().notes.clone(), task.clone());
-    let read = move || read_with_notes(&text, &notes, template.as_deref(), game_supplied);
+    let template = Template::of_run(task.template.as_ref(), None, conversation.blobs).await?;
+    let (text, notes) = (doc.clone(), conversation.direction().notes.clone());
+    let (chosen, game_supplied) = (template.clone(), task.game_supplied);
+    let read = move || read_with_notes(&text, &notes, chosen.as_ref(), game_supplied);
     let reading = tokio::task::spawn_blocking(read).await?;
     if conversation.has(ModelRole::Designer) {
-        return conclude(model::design(task, &doc, reading.ok(), conversation).await);
+        return conclude(model::design(task, template, &doc, reading.ok(), conversation).await);
     }
     Ok(match reading {
-        Ok(spec) => frozen(spec, conversation.blobs).await?,
+        Ok(spec) => frozen(spec, conversation).await?,
         Err(problem) => Reply::Refused(problem),
     })
 }
@@ -66,23 +72,28 @@ pub async fn design(task: &DesignTask, conversation: &mut Conversation<'_>) -> a
 /// What `design` would refuse without calling a model.
 pub fn check(
     doc: &str,
-    template: Option<&str>,
+    template: Option<&Template>,
     game_supplied: bool,
     direction: &Direction,
 ) -> Result<(), Problem> {
+    let is_unbuilt = !game_supplied && !direction.cast.contains_key(&ModelRole::Builder);
+    if let Some(template) = template.filter(|template| template.manifest().needs_model && is_unbuilt) {
+        return Err(template.lacks_model());
+    }
     match direction.cast.contains_key(&ModelRole::Designer) {
-        true => check_size(doc).and_then(|()| candidates(template).map(drop)),
+        true => check_size(doc).and_then(|()| Vocabulary::candidates(template).map(drop)),
         false => read_with_notes(doc, &direction.notes, template, game_supplied).map(drop),
     }
 }
 
 /// `template` is the user's own choice. With `game_supplied` nothing is to be built, so no kit limits the doc.
-pub fn read(doc: &str, template: Option<&str>, game_supplied: bool) -> Result<Spec, Problem> {
+pub fn read(doc: &str, template: Option<&Template>, game_supplied: bool) -> Result<Spec, Problem> {
     read_with_notes(doc, &[], template, game_supplied)
 }
 
-async fn frozen(spec: Spec, blobs: &Blobs) -> Result<Reply, StoreError> {
-    Ok(Reply::Done(Output::Spec { spec: blobs.put(&spec).await?, title: spec.title }))
+async fn frozen(mut spec: Spec, conversation: &Conversation<'_>) -> Result<Reply, StoreError> {
+    assets::note_unmade(&mut spec, conversation.direction());
+    Ok(Reply::Done(Output::Spec { spec: conversation.blobs.put(&spec).await?, title: spec.title }))
 }
 
 fn check_size(doc: &str) -> Result<(), Problem> {
@@ -106,17 +117,26 @@ fn check_size(doc: &str) -> Result<(), Problem> {
 fn read_with_notes(
     doc: &str,
     notes: &[String],
-    template: Option<&str>,
+    template: Option<&Template>,
     game_supplied: bool,
 ) -> Result<Spec, Problem> {
     check_size(doc)?;
     let doc = notes::appended(doc, &[]);
     let (front_matter, body) = front_matter::split(&doc)?;
-    let template = template.or(front_matter.get("template"));
-    let readings =
-        candidates(template)?.into_iter().map(|vocabulary| (vocabulary, prose::read(&body, vocabulary)));
-    let (vocabulary, mut prose) =
-        readings.min_by_key(|(_, prose)| misfit(&prose.statements)).expect("a template is embedded");
+    let named =
+        front_matter.get("template").filter(|_| template.is_none()).map(named_template).transpose()?;
+    let template = template.or(named.as_ref());
+    if let Some(template) = template.filter(|template| template.manifest().needs_model && !game_supplied) {
+        return Err(template.lacks_model());
+    }
+    let candidates = Vocabulary::candidates(template)?;
+    let readable = candidates
+        .iter()
+        .filter(|vocabulary| template.is_some() || !vocabulary.template.manifest().needs_model);
+    let readings = readable.map(|vocabulary| (&**vocabulary, prose::read(&body, vocabulary)));
+    let (vocabulary, mut prose) = readings
+        .min_by_key(|(vocabulary, prose)| misfit(&front_matter, &prose.statements, vocabulary))
+        .expect("a template is embedded");
     if front_matter.get("prose") == Some("skip") {
         prose.statements = skipped_lines(&body);
     }
@@ -153,35 +173,36 @@ fn read_with_notes(
     }
     spec.title = front_matter.get("title").map(str::to_owned).or(prose.title).unwrap_or("Untitled".into());
     spec.template = (template.is_some() || !game_supplied).then(|| vocabulary.template.name().to_owned());
+    spec.assets = front_matter.assets(&vocabulary.template).into_iter().collect::<Result<_, _>>()?;
     spec.doc = notes::appended(&doc, notes);
     Ok(spec)
 }
 
-fn candidates(template: Option<&str>) -> Result<Vec<&'static Vocabulary>, Problem> {
-    let is_wanted = |vocabulary: &&Vocabulary| template.is_none_or(|name| name == vocabulary.template.name());
-    let wanted: Vec<_> = Vocabulary::all().iter().filter(is_wanted).collect();
-    match template {
-        Some(name) if wanted.is_empty() => Err(Problem::new(
-            format!("there is no template `{name}`"),
-            format!("the templates are: {}", template_names()),
-        )),
-        _ => Ok(wanted),
-    }
-}
-
-fn template_names() -> String {
-    Vocabulary::all().iter().map(|vocabulary| vocabulary.template.name()).collect::<Vec<_>>().join(", ")
+/// A doc may come from anyone, so it cannot name a folder.
+fn named_template(name: &str) -> Result<Template, Problem> {
+    Template::named(name).ok_or_else(|| {
+        let hint =
+            format!("the templates are: {}; give a folder of your own with --template", template_names());
+        Problem::new(format!("there is no template `{name}`"), hint)
+    })
 }
 
 fn names_genre(statements: &[Statement]) -> bool {
     statements.iter().any(|statement| statement.said == Said::Genre)
 }
 
-/// The template whose genre the doc names fits best, then the one that understands the most.
-fn misfit(statements: &[Statement]) -> (bool, usize) {
+/// The best template is one whose genre the doc names, and no other's; then the one that understands and builds most.
+fn misfit(front_matter: &FrontMatter, statements: &[Statement], vocabulary: &Vocabulary) -> impl Ord + use<> {
+    let statements = if front_matter.get("prose") == Some("skip") { &[] } else { statements };
+    let count = |is: fn(&Said) -> bool| statements.iter().filter(|statement| is(&statement.said)).count();
     (
+        front_matter.misreadings(vocabulary),
         !names_genre(statements),
-        statements.iter().filter(|statement| matches!(statement.said, Said::Unread(_))).count(),
+        count(|said| matches!(said, Said::OtherGenre(_))),
+        count(|said| matches!(said, Said::Unread(_) | Said::Lacks(_))),
+        // Of equals, the one that gives the doc more to measure, and then the one that knows more words.
+        Reverse(count(|said| matches!(said, Said::Ask(_)))),
+        Reverse(vocabulary.entries.len()),
     )
 }
 
@@ -196,16 +217,30 @@ fn skipped_lines(body: &str) -> Vec<Statement> {
         .collect()
 }
 
+/// The templates that build a game with no model.
+fn kit_names() -> String {
+    let kits = Template::all().iter().filter(|template| !template.manifest().needs_model);
+    Vec::from_iter(kits.map(Template::name)).join(", ")
+}
+
+fn any_genre() -> String {
+    match Template::all().iter().find(|template| template.manifest().needs_model) {
+        Some(skeleton) => format!("for any genre, pass `--template {}` and {BY_MODEL}", skeleton.name()),
+        None => BY_MODEL.to_owned(),
+    }
+}
+
 fn refuse_other_genre(statements: &[Statement]) -> Result<(), Problem> {
     let other = statements.iter().find_map(|Statement { origin, said }| {
         if let Said::OtherGenre(genre) = said { Some((origin.line, genre)) } else { None }
     });
     match other {
         Some((line, genre)) if !names_genre(statements) => Err(Problem::new(
-            format!("line {line} asks for a {genre} game, and no template builds one"),
+            format!("line {line} asks for a {genre} game, and no kit builds one"),
             format!(
-                "{BY_MODEL}; or {ELSEWHERE}; or pass --template ({}) to build what part of it a template can",
-                template_names()
+                "{}; or {ELSEWHERE}; or pass --template ({}) to build what part of it a kit can",
+                any_genre(),
+                kit_names()
             ),
         )),
         _ => Ok(()),
@@ -229,10 +264,11 @@ fn refuse_nothing_to_build(spec: &Spec, template_is_certain: bool, names_genre: 
         format!(
             "the reader found {} in the doc that a template ({}) can build{example}",
             if measured == 0 { "nothing" } else { "too little" },
-            template_names()
+            kit_names()
         ),
         format!(
-            "name the genre and the rules in plain English or front matter (see docs/design-docs.md); or {BY_MODEL}; or {ELSEWHERE}"
+            "name the genre and the rules in plain English or front matter (see docs/design-docs.md); or {}; or {ELSEWHERE}",
+            any_genre()
         ),
     ))
 }

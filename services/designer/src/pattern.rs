@@ -11,6 +11,7 @@ use crate::tokens::Token;
 
 /// Captures are a bit for each token.
 const LONGEST_MATCH: usize = u32::BITS as usize;
+const DEEPEST_TERM: usize = 32;
 
 pub type Terms = BTreeMap<String, String>;
 
@@ -54,7 +55,7 @@ impl Patterns {
     pub fn new(patterns: &[&String], terms: &Terms) -> Result<Self, String> {
         let mut all = Self { states: vec![State::default()], first: HashMap::new(), words: HashSet::new() };
         for (id, pattern) in patterns.iter().enumerate().filter(|(_, pattern)| !pattern.is_empty()) {
-            let end = all.compile(pattern, 0, terms).map_err(|error| format!("{error} in `{pattern}`"))?;
+            let end = all.compile(pattern, 0, terms, 0).map_err(|error| format!("{error} in `{pattern}`"))?;
             all.states[end].accepts = Some(id);
         }
         for (state, _) in all.closure(vec![(0, 0)], &[]) {
@@ -128,12 +129,15 @@ impl Patterns {
         threads
     }
 
-    fn compile(&mut self, pattern: &str, from: usize, terms: &Terms) -> Result<usize, String> {
+    fn compile(&mut self, pattern: &str, from: usize, terms: &Terms, depth: usize) -> Result<usize, String> {
+        if depth > DEEPEST_TERM {
+            return Err("a term includes itself".to_owned());
+        }
         let spaced = ["(", ")", "|", "?"]
             .iter()
             .fold(pattern.to_owned(), |text, mark| text.replace(mark, &format!(" {mark} ")));
         let mut parts = spaced.split_whitespace().peekable();
-        let end = self.choice(&mut parts, from, terms)?;
+        let end = self.choice(&mut parts, from, terms, depth)?;
         parts.next().map_or(Ok(end), |stray| Err(format!("stray `{stray}`")))
     }
 
@@ -142,6 +146,7 @@ impl Patterns {
         parts: &mut Peekable<impl Iterator<Item = &'a str>>,
         from: usize,
         terms: &Terms,
+        depth: usize,
     ) -> Result<usize, String> {
         let end = self.state();
         let mut at = from;
@@ -153,13 +158,16 @@ impl Patterns {
                     from
                 }
                 "(" => {
-                    let inner = self.choice(parts, at, terms)?;
+                    let inner = self.choice(parts, at, terms, depth)?;
                     parts.next().map(|_| inner).ok_or("unclosed `(`")?
                 }
                 _ => match part.strip_prefix('<').and_then(|name| name.strip_suffix('>')) {
-                    Some(name) => {
-                        self.compile(terms.get(name).ok_or(format!("unknown term {part}"))?, at, terms)?
-                    }
+                    Some(name) => self.compile(
+                        terms.get(name).ok_or(format!("unknown term {part}"))?,
+                        at,
+                        terms,
+                        depth + 1,
+                    )?,
                     None => self.word(at, part),
                 },
             };

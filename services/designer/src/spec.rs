@@ -52,7 +52,7 @@ pub fn write(statements: &[Statement], vocabulary: &Vocabulary, choices: Choices
     let mut spec = writer.spec;
     spec.requirements.sort_by_key(|requirement| requirement.line);
     spec.skipped.sort_by_key(|skipped| skipped.line);
-
+    spec.measure = vocabulary.measure_for(&spec.requirements);
     Ok(spec)
 }
 
@@ -77,10 +77,10 @@ impl Writer<'_> {
 
     fn demand(&self, goal: &Goal) -> Demand {
         if self.choices.game_supplied {
-            return Demand::Measure(goal.target(None));
+            return Demand::Measure(goal.target(self.vocabulary, None));
         }
         let range = self.vocabulary.template.manifest().metric(&goal.ask.metric);
-        let target = goal.target(range);
+        let target = goal.target(self.vocabulary, range);
         let (kit, id) = (self.vocabulary.template.name(), metrics::id(&target.metric));
         let shown = |value: f64| (value * target.unit.scale * 1000.0).round() / 1000.0;
         match range {

@@ -38,7 +38,7 @@ pub fn settle<'a>(
 ) -> Result<Goals<'a>, Problem> {
     let mut by_metric: BTreeMap<&str, Vec<Goal>> = BTreeMap::new();
     for (origin, ask) in asks {
-        by_metric.entry(&ask.metric).or_default().push(Goal::new(origin, ask, scale));
+        by_metric.entry(&ask.metric).or_default().push(Goal::new(origin, ask, scale, vocabulary));
     }
     let mut goals = Goals::default();
     let mut parts = by_metric.remove(vocabulary.rules.parts.as_str()).map(agree).transpose()?.flatten();
@@ -51,7 +51,7 @@ pub fn settle<'a>(
         parts.point = Some(part_count);
     }
     for (metric, stated) in by_metric {
-        let whole = over_all_parts(stated, part_count, &mut goals.uneven)?;
+        let whole = over_all_parts(stated, vocabulary.sort(metric), part_count, &mut goals.uneven)?;
         goals.by_metric.extend(agree(whole)?.map(|goal| (metric, goal)));
     }
     goals.by_metric.extend(parts.map(|parts| (parts.ask.metric.as_str(), parts)));
@@ -61,10 +61,11 @@ pub fn settle<'a>(
 /// Restates the goals for one metric as goals for the whole game.
 fn over_all_parts<'a>(
     stated: Vec<Goal<'a>>,
+    sort: Sort,
     part_count: f64,
     uneven: &mut Vec<&'a Origin>,
 ) -> Result<Vec<Goal<'a>>, Problem> {
-    let is_count = metrics::sort(&stated[0].ask.metric) == Sort::Count;
+    let is_count = sort == Sort::Count;
     let (mut whole, mut each, mut parts) = (Vec::new(), Vec::new(), BTreeMap::<u32, Vec<Goal>>::new());
     let mut sections = BTreeMap::<u32, Vec<Goal>>::new();
     for goal in stated {
@@ -177,8 +178,8 @@ pub fn contradiction(goals: &[&Goal], how: &str) -> Problem {
 }
 
 impl<'a> Goal<'a> {
-    fn new(origin: &'a Origin, ask: &'a Ask, scale: Scale) -> Self {
-        let sort = metrics::sort(&ask.metric);
+    fn new(origin: &'a Origin, ask: &'a Ask, scale: Scale, vocabulary: &Vocabulary) -> Self {
+        let sort = vocabulary.sort(&ask.metric);
         let stated = if let Want::Amount(amount) = ask.want { amount.unit } else { None };
         let unit = stated.map_or_else(|| plain_unit(sort), |unit| unit.resolve(scale));
         let (point, min, max) = match (ask.want, sort) {
@@ -186,18 +187,20 @@ impl<'a> Goal<'a> {
             (Want::Some, Sort::Quantity(Dimension::Share)) => (None, Some(0.5), None),
             (Want::Some, Sort::Quantity(_)) => (None, Some(TICK_AND_A_BIT), None),
             (Want::Some, _) => (None, Some(1.0), None),
-            (Want::None, _) => (Some(0.0), None, Some(metrics::tolerance(&ask.metric, 0.0))),
+            (Want::None, _) => (Some(0.0), None, Some(vocabulary.tolerance(&ask.metric, 0.0))),
             (Want::Amount(amount), _) => {
                 // Gravity is often written as negative, for down.
                 let is_downward = sort == Sort::Quantity(Dimension::Acceleration);
                 let value = if is_downward { amount.value.abs() } else { amount.value } / unit.scale;
-                let slack = metrics::tolerance(&ask.metric, value.abs());
-                let (step, give) = if sort == Sort::Count { (1.0, 0.0) } else { (EPSILON, EPSILON) };
+                let slack = vocabulary.tolerance(&ask.metric, value.abs());
+                let (step, give) = if sort.is_whole() { (1.0, 0.0) } else { (EPSILON, EPSILON) };
                 let around = |slack: f64| (Some(value), Some(value - slack), Some(value + slack));
                 match amount.bound {
-                    Bound::Exactly if ask.metric == "newbie_completion" => (None, Some(value - slack), None),
+                    Bound::Exactly if sort == Sort::Quantity(Dimension::Share) => {
+                        (None, Some(value - slack), None)
+                    }
                     Bound::Exactly => around(slack),
-                    Bound::About if sort == Sort::Count => around((value * 0.1).round()),
+                    Bound::About if sort.is_whole() => around((value * 0.1).round()),
                     Bound::About => around(slack.max(value * 0.1)),
                     Bound::AtLeast => (None, Some(value - give), None),
                     Bound::MoreThan => (None, Some(value + step), None),
@@ -233,12 +236,12 @@ impl<'a> Goal<'a> {
     }
 
     /// Where the doc gives only bounds, the aim is the kit's usual value, moved well inside them.
-    pub fn target(&self, buildable: Option<&playproof_kit::Metric>) -> Target {
+    pub fn target(&self, vocabulary: &Vocabulary, buildable: Option<&playproof_kit::Metric>) -> Target {
         let metric = &self.ask.metric;
-        let margin = |bound: f64| metrics::tolerance(metric, bound);
+        let margin = |bound: f64| vocabulary.tolerance(metric, bound);
         let aim = match (self.point, self.min, self.max) {
             (Some(point), ..) => point,
-            (None, Some(min), Some(max)) if matches!(metrics::sort(metric), Sort::Quantity(_)) => {
+            (None, Some(min), Some(max)) if matches!(vocabulary.sort(metric), Sort::Quantity(_)) => {
                 min.midpoint(max)
             }
             (None, Some(min), Some(max)) => min.midpoint(max).ceil(),

@@ -1,21 +1,24 @@
 //! A template's words, joined with those of plain English. `docs/vocabulary.md` describes the format.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, LazyLock};
 
 use playproof_kit::Template;
+use playproof_proto::Problem;
 use serde::Deserialize;
 
-use crate::metrics::{self, Sort};
+use crate::metrics::Sort;
 use crate::pattern::{Patterns, Terms};
 use crate::tokens::Token;
 
-static ALL: LazyLock<Vec<Vocabulary>> = LazyLock::new(|| {
-    let load = |template: Template| Some(Vocabulary::new(template, template.file("vocabulary.yaml")?));
+const FILE: &str = "vocabulary.yaml";
+/// The grammar speaks of these, whatever the genre.
+const BASIC_KINDS: [&str; 3] = ["player", "game", "place"];
+
+static EMBEDDED: LazyLock<Vec<Arc<Vocabulary>>> = LazyLock::new(|| {
     Template::all()
-        .into_iter()
-        .filter_map(load)
-        .map(|loaded| loaded.expect("embedded vocabularies are valid"))
+        .iter()
+        .map(|template| Vocabulary::of(template).expect("embedded vocabularies are valid"))
         .collect()
 });
 
@@ -68,9 +71,21 @@ pub struct Rules {
     pub excludes: BTreeMap<String, Vec<String>>,
     /// Counts that include other counts.
     pub totals: BTreeMap<String, Vec<String>>,
+    pub laws: Vec<Law>,
     /// The stock checks that cannot apply when a metric is above 0, and when it is 0.
     pub not_applicable_with: BTreeMap<String, Vec<String>>,
     pub not_applicable_without: BTreeMap<String, Vec<String>>,
+}
+
+/// `metric` is `times` the product of other metrics, each to a power.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Law {
+    pub metric: String,
+    pub times: f64,
+    pub powers: BTreeMap<String, u8>,
+    /// The law in words.
+    pub since: String,
 }
 
 /// A sort of thing that a sentence can be about.
@@ -173,13 +188,29 @@ impl Entry {
 }
 
 impl Vocabulary {
-    pub fn all() -> &'static [Self] {
-        &ALL
+    /// The chosen template's, or else every embedded template's.
+    pub fn candidates(chosen: Option<&Template>) -> Result<Vec<Arc<Self>>, Problem> {
+        match chosen {
+            Some(template) => Ok(vec![Self::of(template)?]),
+            None => Ok(EMBEDDED.clone()),
+        }
     }
 
-    fn new(template: Template, yaml: &[u8]) -> Result<Self, String> {
-        let parse = |yaml| serde_saphyr::from_slice::<File>(yaml).map_err(|error| error.to_string());
-        let (own, english) = (parse(yaml)?, parse(include_bytes!("english.yaml"))?);
+    fn of(template: &Template) -> Result<Arc<Self>, Problem> {
+        Self::new(template)
+            .map(Arc::new)
+            .map_err(|cause| template.problem(format!("{FILE} is not valid: {cause}")))
+    }
+
+    fn new(template: &Template) -> Result<Self, String> {
+        let parse =
+            |yaml| serde_saphyr::from_str::<File>(yaml).map_err(|error| error.without_snippet().to_string());
+        let mut own = template.text(FILE).map(parse).transpose()?.unwrap_or_default();
+        let english = parse(include_str!("english.yaml"))?;
+        for name in BASIC_KINDS {
+            own.kinds.entry(name.to_owned()).or_default();
+        }
+        check_ancestry(&own.kinds)?;
         let words = |own: &str, english: &str| {
             own.split_whitespace().chain(english.split_whitespace()).map(str::to_owned).collect()
         };
@@ -216,7 +247,7 @@ impl Vocabulary {
         }
         let compile = |says: Vec<&String>| Patterns::new(&says, &terms);
         Ok(Self {
-            template,
+            template: template.clone(),
             phrases: compile(entries.iter().map(|entry| &entry.say).collect())?,
             aside_titles: compile(english.asides.iter().map(|aside| &aside.title).collect())?,
             aside_cues: compile(english.asides.iter().map(|aside| &aside.cue).collect())?,
@@ -244,7 +275,7 @@ impl Vocabulary {
     }
 
     pub fn is_countable(&self, kind: &str) -> bool {
-        self.kinds[kind].asks.as_deref().is_some_and(|metric| metrics::sort(metric) == Sort::Count)
+        self.kinds[kind].asks.as_deref().is_some_and(|metric| self.sort(metric) == Sort::Count)
     }
 
     /// What holds the words of a heading together.
@@ -285,4 +316,15 @@ impl Vocabulary {
         values.dedup();
         values
     }
+}
+
+/// Every line of broader kinds must end.
+fn check_ancestry(kinds: &BTreeMap<String, Kind>) -> Result<(), String> {
+    let mut generation: BTreeSet<_> = kinds.keys().collect();
+    for _ in 0..=kinds.len() {
+        let parents =
+            generation.into_iter().map(|name| kinds.get(name).ok_or(format!("unknown kind `{name}`")));
+        generation = parents.collect::<Result<Vec<_>, _>>()?.into_iter().flat_map(|kind| &kind.is).collect();
+    }
+    generation.first().map_or(Ok(()), |name| Err(format!("the kinds above `{name}` go round in a circle")))
 }

@@ -1,7 +1,7 @@
 //! Mends faults in a kit game's code by putting back the kit's own files.
 
 use playproof_kit::Fault;
-use playproof_proto::{FindingKind, Output, PlayTask, Task, content_hash};
+use playproof_proto::{ASSETS_FILE, FindingKind, Output, PlayTask, Task, content_hash};
 
 use crate::workshop::{Halt, Version, Workshop};
 
@@ -15,7 +15,7 @@ pub async fn restore(workshop: &mut Workshop<'_>, base: &Version, faults: &[Faul
 
     let mut singles = Vec::new();
     for path in &edited {
-        singles.push(with_restored(workshop, base, &[path], &in_code).await?);
+        singles.push(with_restored(workshop, base, std::slice::from_ref(path), &in_code).await?);
     }
     singles.retain(|version| !workshop.was_rejected(version));
     // Only what the smoke test found can it show to be gone.
@@ -67,9 +67,11 @@ fn is_in_code(kind: FindingKind) -> bool {
         )
 }
 
-fn edited_files(workshop: &Workshop<'_>, base: &Version) -> Vec<&'static str> {
-    let is_intact =
-        |path: &str, bytes| base.game.files.get(path).is_some_and(|key| key.hash() == content_hash(bytes));
+fn edited_files(workshop: &Workshop<'_>, base: &Version) -> Vec<String> {
+    let is_intact = |path: &str, bytes: &[u8]| {
+        // Generated art is meant to differ from the kit's empty file.
+        base.game.files.get(path).is_some_and(|key| path == ASSETS_FILE || key.hash() == content_hash(bytes))
+    };
     let files = workshop.template.game_files().into_iter();
     files.filter(|(path, bytes)| !is_intact(path, bytes)).map(|(path, _)| path).collect()
 }
@@ -77,7 +79,7 @@ fn edited_files(workshop: &Workshop<'_>, base: &Version) -> Vec<&'static str> {
 async fn with_restored(
     workshop: &Workshop<'_>,
     base: &Version,
-    paths: &[&str],
+    paths: &[String],
     faults: &[Fault],
 ) -> Result<Version, Halt> {
     let files = workshop.template.game_files();

@@ -10,7 +10,7 @@ mod workshop;
 
 use playproof_kit::Template;
 use playproof_model::{Conversation, conclude};
-use playproof_proto::{Candidate, FixTask, Game, ModelRole, Output, Reply};
+use playproof_proto::{Candidate, FixTask, Game, ModelRole, Output, Reply, content_hash};
 use playproof_store::Blobs;
 
 use crate::workshop::{Halt, Version, Workshop};
@@ -38,7 +38,8 @@ async fn fix_by_kit(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> a
 
 async fn repair(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Version, Halt> {
     let game = blobs.get(&task.base.game).await?;
-    let Some(template) = Template::all().into_iter().find(|template| is_made_from(&game, *template)) else {
+    let kit = template_of(&game, task, blobs).await.map_err(Halt::Failed)?;
+    let Some(template) = kit.filter(|kit| !kit.manifest().needs_model) else {
         let reason =
             "the builtin fixer repairs only games made from one of Playproof's kits, and this is not one";
         return Err(Halt::NoFix(reason.to_owned()));
@@ -64,9 +65,21 @@ async fn repair(task: &FixTask, answers: &[Vec<Output>], blobs: &Blobs) -> Resul
     Err(Halt::NoFix(format!("the builtin fixer has no{untried} repair for {}", ids.join(", "))))
 }
 
-/// Files may have been edited, added or lost since.
-fn is_made_from(game: &Game, template: Template) -> bool {
+/// The run's own template if the game is made from it, or else the embedded one that it is most like.
+async fn template_of(game: &Game, task: &FixTask, blobs: &Blobs) -> anyhow::Result<Option<Template>> {
+    let designed = blobs.get(&task.spec).await?.template;
+    let own = Template::of_run(task.template.as_ref(), designed.as_deref(), blobs).await?;
+    let likeliest = Template::all().iter().filter_map(|template| Some((likeness(game, template)?, template)));
+    let likeliest = likeliest.max_by_key(|(likeness, _)| *likeness).map(|(_, template)| template.clone());
+    Ok(own.filter(|own| likeness(game, own).is_some()).or(likeliest))
+}
+
+/// How many of the kit's files the game has unchanged, if it has most of them. Some may have been edited or lost.
+fn likeness(game: &Game, template: &Template) -> Option<usize> {
     let files = template.game_files();
-    let present = files.keys().filter(|path| game.files.contains_key(**path)).count();
-    game.files.contains_key(&template.manifest().data.file) && 2 * present > files.len()
+    let present: Vec<_> =
+        files.iter().filter_map(|(path, bytes)| Some((game.files.get(path)?, bytes))).collect();
+    let unchanged = present.iter().filter(|(key, bytes)| key.hash() == content_hash(bytes)).count();
+    (game.files.contains_key(&template.manifest().data.file) && 2 * present.len() > files.len())
+        .then_some(unchanged)
 }

@@ -19,7 +19,7 @@ impl Bench {
         let blobs = Store::in_memory().blobs(&"run".parse().unwrap());
         let template = Template::named("platformer-2d").unwrap();
         let source = template.generate(&Spec::default(), 1).unwrap().source + edit;
-        let kit = template.game_files().into_iter().map(|(path, bytes)| (path.to_owned(), bytes.into()));
+        let kit = template.game_files().into_iter();
         let files =
             blobs.put_files(kit.chain([("data.js".to_owned(), source.into())]).collect()).await.unwrap();
         let kind = FindingKind::GoalUnreachable;
@@ -45,6 +45,7 @@ impl Bench {
             findings: vec![finding],
         };
         let task = FixTask {
+            template: None,
             spec: blobs.put(&Spec::default()).await.unwrap(),
             seed: 1,
             base,
@@ -114,4 +115,18 @@ async fn what_cannot_be_fixed_gets_its_reason() {
 
     bench.task.base.game = bench.blobs.put(&Game::default()).await.unwrap();
     assert!(bench.refusal().await.contains("only games made from one of Playproof's kits"));
+}
+
+#[tokio::test]
+async fn generated_art_is_not_taken_for_an_edit_to_undo() {
+    let mut bench = Bench::new("").await;
+    let mut game = bench.blobs.get(&bench.task.base.game).await.unwrap();
+    let art = bench.blobs.put_file("const ASSETS = { hero: 'data:,' };", "bin").await.unwrap();
+    let edit = bench.blobs.put_file("throw 1;", "bin").await.unwrap();
+    game.files.extend([(playproof_proto::ASSETS_FILE.to_owned(), art), ("main.js".to_owned(), edit)]);
+    bench.task.base.game = bench.blobs.put(&game).await.unwrap();
+    bench.task.base.findings[0].kind = FindingKind::InsideSolid;
+    let reply = fix_by_kit(&bench.task, &[], &bench.blobs).await.unwrap();
+    let Reply::Done(Output::Games(games)) = reply else { panic!("{reply:?}") };
+    assert_eq!(games[0].notes, ["f-goal: restored main.js from the kit"]);
 }

@@ -101,7 +101,7 @@ impl<'a> Workshop<'a> {
         let file = &self.template.manifest().data.file;
         let source = self.blobs.get_file(&from.game.files[file]).await?;
         let (template, spec, seed, faults) =
-            (self.template, self.spec.clone(), self.task.seed, faults.to_vec());
+            (self.template.clone(), self.spec.clone(), self.task.seed, faults.to_vec());
         let drafts = tokio::task::spawn_blocking(move || template.repair(&spec, seed, &source, &faults))
             .await
             .map_err(|error| Halt::Failed(anyhow!(error)))?

@@ -78,6 +78,9 @@ async fn record(
             let (play, playback) = crate::policy::play(game, source, &get(start, blobs).await?).await?;
             Recording::Policy(play, playback)
         }
+        Experiment::Measure { spec, playtest } => {
+            crate::measure::record(game, &get(spec, blobs).await?, &get(playtest, blobs).await?).await?
+        }
         Experiment::Replay { tape, ticks } => {
             Recording::Playback(replay(game, &get(tape, blobs).await?, *ticks).await?)
         }
@@ -88,8 +91,8 @@ async fn record(
     Ok(recording)
 }
 
-async fn get(tape: &Key<Tape>, blobs: &Blobs) -> Result<Tape> {
-    Ok(blobs.get(tape).await?)
+async fn get<T: serde::de::DeserializeOwned>(key: &Key<T>, blobs: &Blobs) -> Result<T> {
+    Ok(blobs.get(key).await?)
 }
 
 async fn replay(game: &Game, tape: &Tape, (from, to): (u32, u32)) -> Result<Playback, PageError> {

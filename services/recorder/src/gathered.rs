@@ -14,6 +14,8 @@ pub struct Gathered {
     pub survey: Option<Survey>,
     pub search: Search,
     pub probes: Probes,
+    /// The metrics that the spec brings along, and notes on them.
+    pub measured: Option<(Probes, Vec<String>)>,
     pub personas: Vec<PersonaPlay>,
     pub tests: Vec<Tested>,
     pub footage: Vec<Footage>,
@@ -27,6 +29,7 @@ impl Gathered {
             Recording::Survey(survey) => self.survey = Some(survey),
             Recording::Search(search) => self.search = search,
             Recording::Probes(probes) => self.probes = probes,
+            Recording::Measured(probes, notes) => self.measured = Some((probes, notes)),
             Recording::Persona(play) => self.personas.push(play),
             Recording::Tested(tested) => self.tests.push(tested),
             Recording::Footage(footage) => self.footage.push(footage),

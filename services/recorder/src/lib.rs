@@ -5,6 +5,7 @@ mod experiment;
 mod film;
 mod gathered;
 mod integrity;
+mod measure;
 mod metrics;
 mod plan;
 mod policy;
@@ -96,6 +97,13 @@ impl Recorder {
             let policies = blobs.get(policies).await?;
             playtest = policy::with_policies(playtest, &mut gathered, &policies);
             policy_footage.extend(policies.into_iter().filter_map(|policy| policy.footage));
+        }
+        if let Some((probes, notes)) = gathered.measured.take() {
+            playtest.measurements.extend(probes.measurements);
+            playtest.summary.notes.extend(notes);
+        } else if playtest.summary.reached_gameplay && measure::is_wanted(&blobs.get(&task.spec).await?) {
+            let (spec, playtest) = (task.spec.clone(), blobs.put(&playtest).await?);
+            return Ok(Reply::Need(task.tasks(vec![playproof_proto::web::Experiment::Measure { spec, playtest }])));
         }
         // The reel opens with the play that was filmed last: the best.
         let mut footage = gathered.footage;

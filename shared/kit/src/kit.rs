@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use playproof_proto::web::Point;
 use playproof_proto::{Demand, FindingKind, Spec, Tape};
+use playproof_script::{Program, Script, ScriptError};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::Template;
-use crate::script::{self, ScriptError};
+use crate::{Files, Template};
 
 /// The text of a data file, and what was built or changed.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -56,28 +56,28 @@ struct TunableFault<'a> {
 
 impl Template {
     /// The files that every game of this kit has: all but the data file.
-    pub fn game_files(self) -> BTreeMap<&'static str, &'static [u8]> {
+    pub fn game_files(&self) -> Files {
         self.files_in("game")
     }
 
-    pub fn generate(self, spec: &Spec, seed: u64) -> Result<Draft, ScriptError> {
-        script::call(self, "generate", (self.order(spec, seed),))
+    pub fn generate(&self, spec: &Spec, seed: u64) -> Result<Draft, ScriptError> {
+        self.program().call("generate", (self.order(spec, seed),))
     }
 
     /// Evaluates a data file, which a person may have edited. The JSON keeps its keys in their order.
-    pub fn read_data(self, source: &[u8]) -> Result<Box<RawValue>, ScriptError> {
+    pub fn read_data(&self, source: &[u8]) -> Result<Box<RawValue>, ScriptError> {
         let data = &self.manifest().data;
-        script::read_global(&data.file, source, &data.variable)
+        Script { path: &data.file, source }.read_global(&data.variable)
     }
 
-    /// What a data file holds, in coordinates.
-    pub fn survey(self, source: &[u8]) -> Result<String, ScriptError> {
-        script::call(self, "survey", (self.read_data(source)?,))
+    /// What a data file holds, in coordinates, if the kit can say.
+    pub fn survey(&self, source: &[u8]) -> Result<Option<String>, ScriptError> {
+        self.program().call("survey", (self.read_data(source)?,))
     }
 
     /// Ways to take the next step in mending the faults, the most promising first.
     pub fn repair(
-        self,
+        &self,
         spec: &Spec,
         seed: u64,
         source: &[u8],
@@ -90,11 +90,22 @@ impl Template {
                 TunableFault { fault, tuning: metric.map_or(&[], |metric| &metric.tuning) }
             })
             .collect();
-        script::call(self, "repair", (self.order(spec, seed), self.read_data(source)?, faults))
+        let arguments = (self.order(spec, seed), self.read_data(source)?, faults);
+        self.program().call("repair", arguments).map(Option::unwrap_or_default)
+    }
+
+    fn program(&self) -> Program<'_> {
+        let (scripts, files) = (&self.manifest().scripts, &self.0.files);
+        let modules = files.iter().filter(|(path, _)| path.ends_with(".js"));
+        Program {
+            module: &scripts.module,
+            modules: modules.map(|(path, source)| Script { path, source }).collect(),
+            preload: scripts.preload.iter().map(|path| Script { path, source: &files[path] }).collect(),
+        }
     }
 
     /// Requirements on one metric are met together.
-    fn order(self, spec: &Spec, seed: u64) -> Order<'_> {
+    fn order<'a>(&self, spec: &'a Spec, seed: u64) -> Order<'a> {
         let mut targets = BTreeMap::<&str, Range>::new();
         for requirement in &spec.requirements {
             let Demand::Measure(target) = &requirement.demand else { continue };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use playproof_kit::{Template, prompt};
+use playproof_kit::{Template, metrics_prompt, prompt};
 use playproof_model::{Conversation, Edit, Halt, Question, fenced, quoted_section, section};
 use playproof_proto::{ModelRole, Part, Spec};
 use schemars::JsonSchema;
@@ -24,7 +24,7 @@ pub struct Commission<'a> {
     pub system: String,
     pub files: &'a Files,
     /// The kit that the game was made from.
-    pub template: Option<Template>,
+    pub template: Option<&'a Template>,
     /// The files to show whole, the most needed first.
     pub wanted: Vec<&'a str>,
     /// What is to be done. It follows the files.
@@ -129,7 +129,7 @@ impl Commission<'_> {
     fn survey(&self) -> Option<Part> {
         let file = self.template?.manifest().data.file.as_str();
         let source = self.files.text(file).filter(|_| self.wanted.contains(&file))?;
-        let survey = self.template?.survey(source.as_bytes()).ok()?;
+        let survey = self.template?.survey(source.as_bytes()).ok()??;
         Some(section(&format!("Where things are in {file}"), &fenced(clipped(&survey, MAX_SURVEY_BYTES))))
     }
 }
@@ -164,8 +164,9 @@ impl fmt::Display for Note {
 }
 
 /// A role's own prompt, and what every role that edits must know.
-pub fn guidance(role: &str, template: Option<Template>) -> String {
-    let common = [role, "editing", "contract", "metrics", "telemetry"].map(prompt);
+pub fn guidance(role: &str, template: Option<&Template>) -> String {
+    let metrics = metrics_prompt(template.cloned().as_slice());
+    let common = [prompt(role), prompt("editing"), prompt("contract"), &metrics, prompt("telemetry")];
     Vec::from_iter(common.into_iter().chain(template.map(Template::guide))).join("\n\n")
 }
 
@@ -174,6 +175,7 @@ pub fn design(spec: &Spec) -> Vec<Part> {
     let sections = [
         quoted_section("The design doc", spec.doc.lines().map(str::to_owned)),
         quoted_section("What the designer decided", spec.assumptions.iter().cloned()),
+        quoted_section("Slots that get generated art, if it can be made", spec.assets.iter().map(|asset| asset.name.clone())),
         quoted_section("Requirements, by id", spec.requirements.iter().map(ToString::to_string)),
     ];
     sections.into_iter().flatten().collect()

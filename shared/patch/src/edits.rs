@@ -1,6 +1,7 @@
 //! Applies a reply's edits: all of them, or none.
 
 use playproof_model::{Edit, fenced};
+use playproof_proto::ASSETS_FILE;
 
 use crate::{Files, Patch, TEXT_EXTENSIONS, Texts, clipped, faults, has_text_extension};
 
@@ -54,6 +55,9 @@ impl Files {
                     .to_owned(),
             );
         }
+        if path == ASSETS_FILE {
+            return Err("it holds generated art, and cannot be changed; edit the code that draws it".to_owned());
+        }
         if self.texts.contains_key(path) {
             return Ok(());
         }
@@ -82,6 +86,10 @@ impl Files {
         let entry = &self.game.entry;
         if self.texts.contains_key(entry) && !texts.contains_key(entry) {
             return Err(format!("{entry} is the page that opens the game, so it cannot be deleted"));
+        }
+        let loads_art = |texts: &Texts| texts.get(entry).is_some_and(|page| page.contains(ASSETS_FILE));
+        if loads_art(&self.texts) && !loads_art(texts) {
+            return Err(format!("{entry} must keep its script tag for {ASSETS_FILE}"));
         }
         let added = texts.keys().filter(|path| !self.texts.contains_key(*path)).count();
         if added > MAX_NEW_FILES {

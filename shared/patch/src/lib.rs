@@ -11,7 +11,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use playproof_proto::{Candidate, Game, content_hash};
+use playproof_proto::{ASSETS_FILE, Candidate, Game, content_hash};
 use playproof_store::{Blobs, StoreError};
 
 pub use commission::{Commission, Note, POLISH, Proposal, design, guidance};
@@ -22,6 +22,10 @@ const TEXT_EXTENSIONS: [&str; 15] = [
     "html", "htm", "js", "mjs", "css", "json", "svg", "xml", "tmx", "csv", "txt", "md", "glsl", "vert",
     "frag",
 ];
+
+/// What a model is shown in place of megabytes of base64.
+const ASSETS_OUTLINE: &str =
+    "// Generated art, as a data: URL for each slot that was made. It cannot be shown or changed.\nconst ASSETS = {};\n";
 
 /// By path.
 type Texts = BTreeMap<String, String>;
@@ -41,7 +45,8 @@ impl Files {
     pub async fn load(game: Game, blobs: &Blobs) -> Result<Self, StoreError> {
         let mut keys = game.files.clone();
         keys.retain(|path, _| has_text_extension(path));
-        let files = blobs.get_files(&keys).await?.into_iter();
+        let assets = keys.remove_entry(ASSETS_FILE).map(|(path, _)| (path, ASSETS_OUTLINE.into()));
+        let files = blobs.get_files(&keys).await?.into_iter().chain(assets);
         let texts = files.filter_map(|(path, bytes)| Some((path, String::from_utf8(bytes.into()).ok()?)));
         Ok(Self { game, texts: texts.collect() })
     }

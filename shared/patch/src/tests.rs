@@ -132,10 +132,27 @@ fn every_hook_in_a_guide_is_unique_in_its_file() {
         let kit = template.game_files();
         let rows = template.guide().lines().filter(|line| line.starts_with("| `"));
         let hooks: Vec<Vec<_>> = rows.map(|row| row.split('`').collect()).collect();
-        assert!(!hooks.is_empty());
+        assert!(!hooks.is_empty() || template.manifest().needs_model);
         for hook in hooks {
-            let source = std::str::from_utf8(kit[hook[1]]).unwrap();
+            let source = std::str::from_utf8(&kit[hook[1]]).unwrap();
             assert_eq!(source.matches(hook[3]).count(), 1, "{}: {}", hook[1], hook[3]);
         }
     }
+}
+
+#[tokio::test]
+async fn generated_art_is_neither_shown_nor_changed() {
+    let blobs = playproof_store::Store::in_memory().blobs(&"run".parse().unwrap());
+    let tag = format!("<script src={ASSETS_FILE}></script>");
+    let texts = [("index.html", format!("{tag}<p>old")), (ASSETS_FILE, "const ASSETS = { hero: 'iVBOR' };".to_owned())];
+    let keys = blobs.put_files(texts.map(|(path, text)| (path.to_owned(), text.into())).into()).await.unwrap();
+    let game = Game { entry: "index.html".to_owned(), files: keys.clone(), ..Game::default() };
+    let files = Files::load(game, &blobs).await.unwrap();
+
+    assert!(!format!("{:?}", files.listing(&[ASSETS_FILE])).contains("iVBOR"));
+    assert!(files.apply(&[edit(ASSETS_FILE, None, None)]).unwrap_err().contains("holds generated art"));
+    assert!(files.apply(&[swap("index.html", &tag, "")]).unwrap_err().contains("must keep its script tag"));
+    let patch = files.apply(&[swap("index.html", "old", "new")]).unwrap();
+    let fixed = files.store(Proposal { patch, notes: Vec::new() }, &blobs).await.unwrap();
+    assert_eq!(blobs.get(&fixed.game).await.unwrap().files[ASSETS_FILE], keys[ASSETS_FILE]);
 }

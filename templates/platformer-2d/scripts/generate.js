@@ -4,7 +4,6 @@ import { drawCourse } from "./course.js";
 import { furnish } from "./furnish.js";
 import { Moves } from "./moves.js";
 import { clamp, share } from "./numbers.js";
-import { Random } from "./random.js";
 import { chooseStyle } from "./style.js";
 import { drawTower } from "./tower.js";
 import { chooseControls, newTuning } from "./tuning.js";

@@ -27,7 +27,7 @@ function suit(...[time, item, enemy, flyer, chaser, hero, goal]) {
 /**
  * Completes the doc's choices, with a theme that suits as many of them as any does.
  * @param {Partial<Style>} chosen
- * @param {import("./random.js").Random} random
+ * @param {Random} random
  * @returns {Style}
  */
 export function chooseStyle(chosen, random) {

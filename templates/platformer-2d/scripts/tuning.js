@@ -15,7 +15,7 @@ const timeToRise = (height, gravity) => Math.sqrt((2 * height) / gravity);
 /**
  * A tuning for a new game. What the doc leaves open varies with the seed, and suits what it states.
  * @param {Wishes} wishes
- * @param {import("./random.js").Random} random
+ * @param {Random} random
  */
 export function newTuning(wishes, random) {
   let height = random.pick([3, 3.3, 3.6, 3.8]);

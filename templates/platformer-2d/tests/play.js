@@ -7,8 +7,9 @@ globalThis.window = globalThis;
 for (const name of ["level", "player", "things", "simulation", "contract"]) {
   runInThisContext(readFileSync(new URL(`../game/sim/${name}.js`, import.meta.url), "utf8"));
 }
+runInThisContext(readFileSync(new URL("../../common/game/random.js", import.meta.url), "utf8"));
 const scripts = await import("../scripts/main.js");
-export const { Random } = await import("../scripts/random.js");
+export const Random = runInThisContext("Random");
 
 const evaluate = ({ source }) => new Function(`${source}; return GAME;`)();
 

@@ -10,7 +10,7 @@ use playproof_proto::{Candidate, Demand, ModelRole, Output, Reply, Requirement, 
 
 pub async fn build(
     spec: &Spec,
-    template: Template,
+    template: &Template,
     generated: Candidate,
     conversation: &mut Conversation<'_>,
 ) -> Result<Reply, Halt> {
@@ -39,11 +39,11 @@ pub async fn build(
     };
     Ok(match commission.propose(conversation, vec![None], |_| Ok(())).await?.remove(0) {
         Ok(proposal) => Reply::Done(Output::Games(vec![files.store(proposal, blobs).await?])),
-        Err(cause) => Reply::Failed(format!("the builder's reply was rejected again: {cause}")),
+        Err(cause) => Reply::Unusable(format!("the builder's reply was rejected again: {cause}")),
     })
 }
 
-fn is_built(requirement: &Requirement, template: Template) -> bool {
+fn is_built(requirement: &Requirement, template: &Template) -> bool {
     let Demand::Measure(target) = &requirement.demand else { return false };
     template
         .manifest()

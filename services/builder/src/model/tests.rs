@@ -13,7 +13,7 @@ async fn perform(replies: &[Value]) -> (Rehearsal, Reply) {
         requirements: vec![Requirement { id: "dark".to_owned(), line: 1, text: "dark".to_owned(), demand }],
         ..Spec::default()
     };
-    let task = BuildTask { spec: rehearsal.blobs.put(&spec).await.unwrap(), seed: 1 };
+    let task = BuildTask { template: None, spec: rehearsal.blobs.put(&spec).await.unwrap(), seed: 1 };
     let build = async |conversation: &mut Conversation<'_>| crate::build(&task, conversation).await;
     let reply = rehearsal.perform(Task::Build(task.clone()), replies, build).await.unwrap();
     (rehearsal, reply)
@@ -21,7 +21,7 @@ async fn perform(replies: &[Value]) -> (Rehearsal, Reply) {
 
 fn darken(replace: &str) -> Value {
     json!({
-        "edits": [{ "path": "draw/pixels.js", "find": "const PAPER = ", "replace": replace }],
+        "edits": [{ "path": "common/pixels.js", "find": "const PAPER = ", "replace": replace }],
         "notes": [{ "ids": ["dark"], "change": "Dimmed\nthe paper." }],
     })
 }
@@ -29,11 +29,15 @@ fn darken(replace: &str) -> Value {
 #[tokio::test]
 async fn the_model_reads_an_outlined_file_and_edits_the_kits_game() {
     let (rehearsal, reply) =
-        perform(&[json!({ "read": ["draw/pixels.js"] }), darken("const PAPER = '#888' || ")]).await;
+        perform(&[json!({ "read": ["common/pixels.js"] }), darken("const PAPER = '#888' || ")]).await;
     let [(_, first), (_, second)] = &rehearsal.asked[..] else { panic!("it asks twice") };
-    for shown in
-        ["const GAME = ", "function stepSimulation", "draw/pixels.js (", "Level 1, ", "has not built\n\ndark"]
-    {
+    for shown in [
+        "const GAME = ",
+        "function stepSimulation",
+        "common/pixels.js (",
+        "Level 1, ",
+        "has not built\n\ndark",
+    ] {
         assert!(first.contains(shown), "{shown}");
     }
     assert!(!first.contains("const PAPER = ") && second.contains("const PAPER = "));
@@ -43,7 +47,7 @@ async fn the_model_reads_an_outlined_file_and_edits_the_kits_game() {
     assert_eq!(games[0].notes, ["dark: Dimmed the paper."]);
     let files =
         Files::load(rehearsal.blobs.get(&games[0].game).await.unwrap(), &rehearsal.blobs).await.unwrap();
-    assert!(files.text("draw/pixels.js").unwrap().contains("'#888'") && files.text("data.js").is_some());
+    assert!(files.text("common/pixels.js").unwrap().contains("'#888'") && files.text("data.js").is_some());
 }
 
 #[tokio::test]
@@ -52,7 +56,7 @@ async fn a_reply_that_stays_bad_fails_with_its_cause() {
     let (rehearsal, reply) = perform(&[read.clone(), read, darken("const PAPER = = ")]).await;
     assert!(rehearsal.asked[2].1.contains("no more files can be read"));
     assert!(
-        matches!(&reply, Reply::Failed(cause) if cause.contains("draw/pixels.js has a syntax error")),
+        matches!(&reply, Reply::Unusable(cause) if cause.contains("common/pixels.js has a syntax error")),
         "{reply:?}"
     );
 }

@@ -37,8 +37,7 @@ fn showcase() -> Value {
 }
 
 async fn play(browser: &Browser, data: &Value, ticks: u32, steps: &[(u32, Input)]) -> Playback {
-    let kit = template().game_files().into_iter();
-    let mut files: BTreeMap<_, _> = kit.map(|(path, bytes)| (path.to_owned(), bytes.into())).collect();
+    let mut files = template().game_files();
     files.insert("data.js".to_owned(), format!("const GAME = {data};").into());
     let site = Site { entry: "index.html".to_owned(), files, ..Site::default() };
     let steps = steps.iter().cloned().map(|(tick, input)| Step { tick, input }).collect();
@@ -50,7 +49,7 @@ async fn play(browser: &Browser, data: &Value, ticks: u32, steps: &[(u32, Input)
 
 /// Each style key, with every value that the designer can read from a doc.
 fn styles() -> BTreeMap<String, Vec<String>> {
-    let vocabulary: Value = serde_saphyr::from_slice(template().file("vocabulary.yaml").unwrap()).unwrap();
+    let vocabulary: Value = serde_saphyr::from_str(template().text("vocabulary.yaml").unwrap()).unwrap();
     let members = |section: &str| vocabulary[section].as_object().unwrap().iter();
     let skins = members("kinds").filter_map(|(_, kind)| Some((kind["style"].as_str()?, &kind["looks"])));
     let scenery = members("scenery").map(|(key, values)| (key.as_str(), values));

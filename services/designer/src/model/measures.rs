@@ -12,9 +12,9 @@ use crate::units::{Dimension, Scale};
 use crate::vocabulary::Vocabulary;
 use crate::{consistency, targets};
 
-pub fn ask(measure: &Measure, design: &Design) -> Result<Ask, String> {
+pub fn ask(measure: &Measure, design: &Design, vocabulary: &Vocabulary) -> Result<Ask, String> {
     let Measure { metric, value, up_to, .. } = measure;
-    let (sort, unit) = (metrics::sort(metric), measure.unit.unit());
+    let (sort, unit) = (vocabulary.sort(metric), measure.unit.unit());
     let dimension = if let Sort::Quantity(dimension) = sort { dimension } else { Dimension::Number };
     if unit.is_some_and(|unit| unit.dimension() != dimension) {
         return Err(format!("the unit does not suit {metric}, which is a {}", &dimension.slot()[1..]));
@@ -41,7 +41,9 @@ pub fn ask(measure: &Measure, design: &Design) -> Result<Ask, String> {
         (_, Bound::AtLeast, 0.0) => return Err("every game has at least 0; ask for more".to_owned()),
         _ if *value < 0.0 => return Err("no metric is negative".to_owned()),
         _ if is_share && *value > 1.0 => return Err("a share is at most 1, or in percent".to_owned()),
-        (Sort::Count, ..) if value.fract() != 0.0 => return Err("a count is a whole number".to_owned()),
+        (Sort::Count | Sort::Number, ..) if value.fract() != 0.0 => {
+            return Err("a count is a whole number".to_owned());
+        }
         _ => Want::Amount(Amount { value: *value, bound, unit }),
     };
     Ok(Ask::new(metric, want))
@@ -69,7 +71,7 @@ pub fn settle(
         id: metrics::id(metric),
         line: goal.origin.line,
         text: goal.origin.text.clone(),
-        demand: Demand::Measure(goal.target(vocabulary.template.manifest().metric(metric))),
+        demand: Demand::Measure(goal.target(vocabulary, vocabulary.template.manifest().metric(metric))),
     });
     Ok(requirements.collect())
 }

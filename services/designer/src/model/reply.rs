@@ -20,6 +20,9 @@ pub struct Design {
     pub requirements: Vec<Wish>,
     /// Each entity kind and counter that a requirement uses and the template does not report.
     pub reports: Vec<Report>,
+    /// Empty unless generated art is offered.
+    #[serde(default)]
+    pub assets: Vec<super::assets::Artwork>,
     pub skipped: Vec<Skip>,
     pub assumptions: Vec<String>,
 }

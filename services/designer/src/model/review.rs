@@ -1,10 +1,10 @@
 //! Checks the model's design, and makes a spec of it. Each error goes back to the model, so it says what to change.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use playproof_proto::web::{Measurement, Observation, Playback, Player, Playtest, Point, Sample};
-use playproof_proto::{Demand, DesignTask, Requirement, Rubric, SkippedLine, Spec};
+use playproof_proto::{AssetPlan, Demand, DesignTask, Requirement, Rubric, SkippedLine, Spec};
 use regex::Regex;
 
 use super::measures;
@@ -28,8 +28,9 @@ pub struct Review<'a> {
     pub task: &'a DesignTask,
     /// With the notes.
     pub doc: &'a str,
-    pub vocabularies: Vec<&'static Vocabulary>,
+    pub vocabularies: Vec<Arc<Vocabulary>>,
     pub previous: Option<Spec>,
+    pub plan: Option<&'a AssetPlan>,
 }
 
 enum Reading {
@@ -74,24 +75,39 @@ impl Review<'_> {
         let assumptions = design.assumptions.iter().cloned().chain(meanings);
         let title: String = one_line(&design.title).chars().take(MAX_TITLE_CHARS).collect();
         let has_template = self.task.template.is_some() || !self.task.game_supplied;
-        Ok(Spec {
+        let mut spec = Spec {
             title: if title.is_empty() { "Untitled".to_owned() } else { title },
             doc: self.doc.to_owned(),
             template: has_template.then(|| vocabulary.template.name().to_owned()),
             not_applicable: measures::not_applicable(&requirements, vocabulary),
+            measure: vocabulary.measure_for(&requirements),
+            aims: BTreeMap::new(),
+            interface: BTreeMap::new(),
             requirements,
             style,
+            assets: Vec::new(),
             skipped,
             assumptions: assumptions.map(|assumption| one_line(&assumption)).collect(),
-        })
+        };
+        super::assets::settle(
+            &mut spec,
+            &design.assets,
+            &vocabulary.template,
+            self.plan,
+            self.previous.as_ref(),
+        )?;
+        Ok(spec)
     }
 
-    fn vocabulary(&self, template: &str) -> Result<&'static Vocabulary, String> {
-        if let [only] = self.vocabularies[..] {
+    fn vocabulary(&self, template: &str) -> Result<&Vocabulary, String> {
+        if let [only] = &self.vocabularies[..] {
             return Ok(only);
         }
         let named = self.vocabularies.iter().find(|vocabulary| vocabulary.template.name() == template);
-        named.copied().ok_or_else(|| format!("`template` must be one of {}", crate::template_names()))
+        let names = self.vocabularies.iter().map(|vocabulary| vocabulary.template.name());
+        named
+            .map(Arc::as_ref)
+            .ok_or_else(|| format!("`template` must be one of {}", Vec::from_iter(names).join(", ")))
     }
 
     fn read(
@@ -109,7 +125,7 @@ impl Review<'_> {
         let (id, demand) = match &wish.check {
             Check::Measure(measure) => {
                 check_metric(&measure.metric, known, vocabulary)?;
-                return Ok(Reading::Ask(origin, measures::ask(measure, design)?));
+                return Ok(Reading::Ask(origin, measures::ask(measure, design, vocabulary)?));
             }
             Check::Holds { id, cel } => (id, Demand::Holds { cel: cel.trim().to_owned() }),
             Check::Rated { id, look_for } => (id, Demand::Rated { look_for: one_line(look_for) }),
@@ -163,7 +179,7 @@ fn style(design: &Design, vocabulary: &Vocabulary, errors: &mut Vec<String>) -> 
 /// The template's metrics, and those that the design defines.
 fn known_metrics<'a>(
     design: &'a Design,
-    vocabulary: &Vocabulary,
+    vocabulary: &'a Vocabulary,
     errors: &mut Vec<String>,
 ) -> BTreeSet<&'a str> {
     let defined = design.reports.iter().map(|report| report.metric.as_str());

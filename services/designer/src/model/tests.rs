@@ -1,4 +1,3 @@
-use playproof_kit::Template;
 use playproof_model::Rehearsal;
 use playproof_proto::{Demand, Output, Target, Task};
 use serde_json::{Value, json};
@@ -170,15 +169,54 @@ fn only_a_model_is_spared_the_readers_refusals() {
     let (builtin, model) = (Rehearsal::new(&[]).direction, Rehearsal::new(&[ModelRole::Designer]).direction);
     assert!(crate::check(DOC, None, false, &builtin).unwrap_err().hint.contains("--model inbox"));
     assert_eq!(crate::check(DOC, None, false, &model), Ok(()));
-    for (doc, template) in [(" \n", None), (&"x".repeat(300_000), None), (DOC, Some("chess"))] {
-        assert!(crate::check(doc, template, false, &model).is_err());
+    for doc in [" \n", &"x".repeat(300_000)] {
+        assert!(crate::check(doc, None, false, &model).is_err());
     }
 }
 
 #[test]
-fn the_prompt_names_every_metric() {
-    let metrics = Template::all().into_iter().flat_map(|template| template.manifest().metrics.keys());
-    for metric in metrics.filter(|metric| !metric.contains('.')) {
-        assert!(prompt("metrics").contains(&format!("`{metric}`")), "{metric}");
+fn the_prompt_names_every_metric_of_a_template_and_none_of_another_genre() {
+    for template in Template::all() {
+        let prompt = metrics_prompt(std::slice::from_ref(template));
+        for metric in template.manifest().metrics.keys().filter(|metric| !metric.contains('.')) {
+            assert!(prompt.contains(&format!("`{metric}`")), "{metric}");
+        }
+        assert_eq!(prompt.contains("coyote_time"), template.manifest().metric("coyote_time").is_some());
+    }
+}
+
+#[tokio::test]
+async fn art_is_asked_for_within_the_plan_and_the_front_matter_wins() {
+    let design = |assets: Value| {
+        let wish = json!({ "line": 5, "quote": "", "check": measure("item_count", "exactly", 3.0, "none") });
+        json!({
+            "title": "", "template": "platformer-2d", "style": [], "requirements": [wish], "reports": [], "assets": assets,
+            "skipped": [{ "from_line": 1, "to_line": 4, "reason": "art" }], "assumptions": [],
+        })
+    };
+    let art = |slot: &str, how: &str| json!({ "slot": slot, "how": how, "text": "the model's" });
+    let recipes = |spec: Spec| {
+        Vec::from_iter(spec.assets.iter().map(|asset| format!("{} {:?}", asset.name, asset.recipe)))
+    };
+    let mut bench =
+        Bench::new(&[ModelRole::Designer], "---\nassets:\n  hero: a fox\n---\nThree coins.\n").await;
+
+    let unplanned = bench.spec(&[design(json!([art("item", "prompt")]))]).await;
+    assert_eq!(unplanned.assumptions, ["No art is generated for hero, since --assets names no service."]);
+    assert_eq!(recipes(unplanned), [r#"hero Prompt("a fox")"#]);
+
+    let plan =
+        playproof_proto::AssetPlan { pictures: Some("openai/o".into()), limit: 2, ..Default::default() };
+    bench.rehearsal.direction.assets = Some(plan);
+    let mistakes = [
+        json!([art("item", "prompt"), art("enemy", "prompt")]),
+        json!([art("item", "script")]),
+        json!([art("dragon", "prompt")]),
+    ];
+    let mut sound = json!([art("hero", "prompt"), art("item", "prompt")]);
+    for mistake in mistakes {
+        let spec = bench.spec(&[design(mistake), design(sound)]).await;
+        assert_eq!(recipes(spec), [r#"hero Prompt("a fox")"#, r#"item Prompt("the model's")"#]);
+        sound = json!([{ "slot": "item", "how": "keep", "text": "" }]);
     }
 }

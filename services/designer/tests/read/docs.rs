@@ -7,17 +7,17 @@ use playproof_proto::Demand;
 use crate::{can_pass, check, platformer, spec_of, summary, target};
 
 fn example(name: &str) -> &'static str {
-    let template = Template::named("platformer-2d").unwrap();
-    str::from_utf8(template.files_in("examples")[name]).unwrap()
+    let template = Template::all().iter().find(|template| template.name() == "platformer-2d").unwrap();
+    template.text(&format!("examples/{name}")).unwrap()
 }
 
 #[test]
 fn every_example_is_read_completely_for_its_own_template() {
-    for template in Template::all() {
+    for template in Template::all().iter().filter(|template| !template.manifest().needs_model) {
         let examples = template.files_in("examples");
         assert!(!examples.is_empty());
         for (name, doc) in examples {
-            let spec = spec_of(str::from_utf8(doc).unwrap());
+            let spec = spec_of(str::from_utf8(&doc).unwrap());
             assert!(can_pass(&spec), "{name}: {}", summary(&spec));
             assert_eq!(spec.template.as_deref(), Some(template.name()));
             let ids: BTreeSet<_> = spec.requirements.iter().map(|requirement| &requirement.id).collect();
@@ -117,7 +117,12 @@ fn stock_checks_that_cannot_apply_are_set_aside() {
 
 #[test]
 fn a_chosen_template_overrides_the_engine_and_nothing_else() {
-    let spec = read(&platformer("Built in Godot 4. There is a boss."), Some("platformer-2d"), false).unwrap();
+    let spec = read(
+        &platformer("Built in Godot 4. There is a boss."),
+        Template::named("platformer-2d").as_ref(),
+        false,
+    )
+    .unwrap();
     assert_eq!(summary(&spec), "boss!");
 }
 

@@ -2,8 +2,8 @@ use playproof_designer::read;
 
 use crate::platformer;
 
-fn assert_refused(doc: &str, template: Option<&str>, in_cause: &[&str], in_hint: &str) {
-    let problem = read(doc, template, false).expect_err(doc);
+fn assert_refused(doc: &str, in_cause: &[&str], in_hint: &str) {
+    let problem = read(doc, None, false).expect_err(doc);
     assert!(in_cause.iter().all(|words| problem.cause.contains(words)), "{problem:?}");
     assert!(problem.hint.contains(in_hint), "{problem:?}");
 }
@@ -13,7 +13,7 @@ fn a_doc_that_cannot_be_built_is_refused_with_a_next_step() {
     let cases = [
         (" \n\n", "empty", "describe the game"),
         ("# Notes\n\nFetch milk. Ring the dentist.", "nothing in the doc", "playproof test"),
-        ("# Crates\n\nA turn-based game with 3 levels.", "line 3 asks for a turn-based game", "--template"),
+        ("# Crates\n\nA racing game with 3 levels.", "line 3 asks for a racing game", "--template"),
         (
             "Un jeu de plateforme avec des pièces et une sortie dans la forêt.",
             "not in English",
@@ -25,9 +25,9 @@ fn a_doc_that_cannot_be_built_is_refused_with_a_next_step() {
         (&platformer(&"- Yodelling\n".repeat(501)), "the limit is 500", "cut it down"),
     ];
     for (doc, cause, hint) in cases {
-        assert_refused(doc, None, &[cause], hint);
+        assert_refused(doc, &[cause], hint);
     }
-    assert_refused("A platformer.", Some("racer"), &["no template `racer`"], "platformer-2d");
+    assert_refused("---\ntemplate: racer\n---\nA platformer.", &["no template `racer`"], "platformer-2d");
 }
 
 #[test]
@@ -44,12 +44,7 @@ fn contradictions_name_their_lines() {
         "Jump height: 3 tiles.\nGravity: 20 tiles/s². Time to apex: 0.3 s.",
     ];
     for body in cases {
-        assert_refused(
-            &platformer(body),
-            None,
-            &["contradicts itself", "line 5", "line 6"],
-            "change or remove",
-        );
+        assert_refused(&platformer(body), &["contradicts itself", "line 5", "line 6"], "change or remove");
     }
 }
 
@@ -66,6 +61,26 @@ fn bad_front_matter_names_the_line() {
         ("title: Again", "not valid YAML", "each key once"),
     ];
     for (field, cause, hint) in cases {
-        assert_refused(&format!("---\ntitle: Test\n{field}\n---\n"), None, &["line 3", cause], hint);
+        assert_refused(&format!("---\ntitle: Test\n{field}\n---\n"), &["line 3", cause], hint);
+    }
+}
+
+#[test]
+fn front_matter_asks_for_art_by_slot() {
+    let doc = |assets: &str| format!("---\nassets:\n{assets}\n---\nA platformer.");
+    let spec = read(&doc("  hero: A fox\n  item:\n    script: |\n      import bpy\n      pass"), None, false).unwrap();
+    let recipes = spec.assets.iter().map(|asset| format!("{} {:?}", asset.name, asset.recipe));
+    assert_eq!(Vec::from_iter(recipes), [r#"hero Prompt("A fox")"#, r#"item Script("import bpy\npass\n")"#]);
+
+    let mistakes = [
+        ("  dragon: red", "has no asset `dragon`"),
+        ("  hero: { via_picture: a fox }", "is no model"),
+        ("  hero: { photo: a fox }", "`assets.hero.photo` is no way"),
+        ("  hero: { prompt: a fox, script: pass }", "in one way only"),
+        ("  hero:", "is empty"),
+    ];
+    for (assets, cause) in mistakes {
+        let problem = read(&doc(assets), playproof_kit::Template::named("platformer-2d").as_ref(), false).unwrap_err();
+        assert!(problem.cause.starts_with("line 3: ") && problem.cause.contains(cause), "{problem:?}");
     }
 }

@@ -6,7 +6,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use playproof_kit::{Template, prompt};
+use playproof_kit::{Template, metrics_prompt, prompt};
 use playproof_model::{Conversation, Halt, Question, fenced, quoted_section, section};
 use playproof_patch::{Commission, Files, MAX_READ_BYTES, Note, Proposal, design, guidance};
 use playproof_proto::{FixTask, ModelRole, Output, Part, Reply};
@@ -39,12 +39,13 @@ pub async fn fix(task: &FixTask, conversation: &mut Conversation<'_>) -> Result<
     let Some(Dossier { parts, ids }) = Dossier::gather(task, &spec, &files, direction, blobs).await? else {
         return Ok(no_fix("no edit can meet the requirements that are left".to_owned()));
     };
-    let template = Template::all().into_iter().find(|template| crate::is_made_from(&files.game, *template));
+    let template = crate::template_of(&files.game, task, blobs).await?;
+    let template = template.as_ref();
     let is_quick = task.base.playtest.is_none();
 
     let mut brief = if is_quick { parts } else { [design(&spec), parts].concat() };
     if !is_quick {
-        let plan = plan(&brief, &ids, conversation).await?;
+        let plan = plan(&brief, &ids, template, conversation).await?;
         brief.extend(kit_repair(task, &files, template, blobs).await);
         brief.extend(plan);
     }
@@ -91,7 +92,7 @@ pub async fn fix(task: &FixTask, conversation: &mut Conversation<'_>) -> Result<
         Some(excuse) => no_fix(format!("the fixer saw nothing to change ({excuse})")),
         // The full judging follows, and then a fix with all the evidence.
         None if is_quick => no_fix(failure),
-        None => Reply::Failed(failure),
+        None => Reply::Unusable(failure),
     })
 }
 
@@ -103,6 +104,7 @@ fn no_fix(reason: String) -> Reply {
 async fn plan(
     brief: &[Part],
     ids: &BTreeSet<String>,
+    template: Option<&Template>,
     conversation: &mut Conversation<'_>,
 ) -> Result<Option<Part>, Halt> {
     if !conversation.has(ModelRole::Designer) {
@@ -110,7 +112,7 @@ async fn plan(
     }
     let question = Question {
         title: "Plan the next version".to_owned(),
-        system: ["planner", "metrics"].map(prompt).join("\n\n"),
+        system: [prompt("planner"), &metrics_prompt(template.cloned().as_slice())].join("\n\n"),
         parts: brief.to_vec(),
         workspace: None,
     };
@@ -123,10 +125,10 @@ async fn plan(
 async fn kit_repair(
     task: &FixTask,
     files: &Files,
-    template: Option<Template>,
+    template: Option<&Template>,
     blobs: &Blobs,
 ) -> Option<Part> {
-    let workshop = Workshop::open(task, &[], blobs, template?).await.ok()?;
+    let workshop = Workshop::open(task, &[], blobs, template?.clone()).await.ok()?;
     let base = Version { game: files.game.clone(), notes: Vec::new() };
     let proposals = workshop.proposals(&base, &workshop.faults().await.ok()?).await.ok()?;
     let Version { game, notes } = proposals.into_iter().find(|proposal| !workshop.was_rejected(proposal))?;
@@ -137,7 +139,7 @@ async fn kit_repair(
 }
 
 /// The files that findings name come first. A quick repair sees little else.
-fn wanted<'a>(task: &FixTask, files: &'a Files, template: Option<Template>) -> Vec<&'a str> {
+fn wanted<'a>(task: &FixTask, files: &'a Files, template: Option<&Template>) -> Vec<&'a str> {
     let is_named = |path: &str| {
         let name = format!("{}:", path.rsplit('/').next().unwrap_or(path));
         task.base
@@ -152,7 +154,7 @@ fn wanted<'a>(task: &FixTask, files: &'a Files, template: Option<Template>) -> V
         _ if is_named(path) => Some(0),
         Some(_) if is_narrow => (!kit.contains_key(path)).then_some(1),
         Some(template) if template.is_essential(path) => Some(1),
-        Some(_) => (kit.get(path) != Some(&text.as_bytes())).then_some(2),
+        Some(_) => kit.get(path).is_none_or(|bytes| bytes != text.as_bytes()).then_some(2),
         None if path == files.game.entry => Some(1),
         None => (is_source(text) && !is_narrow).then_some(if path.ends_with("js") { 2 } else { 3 }),
     };

@@ -39,7 +39,10 @@ impl Bench {
             ],
         };
         let spec = blobs.put(&Spec::default()).await.unwrap();
-        Self { rehearsal, task: FixTask { spec, seed: 1, base, history: Vec::new(), rejected: Vec::new() } }
+        Self {
+            rehearsal,
+            task: FixTask { template: None, spec, seed: 1, base, history: Vec::new(), rejected: Vec::new() },
+        }
     }
 
     async fn fix(&mut self, replies: &[Value]) -> Reply {
@@ -54,7 +57,16 @@ impl Bench {
 
 fn finding(id: &str, kind: FindingKind, verdict: Verdict) -> Finding {
     let (subject, summary) = ("goal".to_owned(), format!("it is {id} (game.js:1)"));
-    let claim = Claim { kind, subject, summary, tape: None, ticks: (0, 0), place: None, test: Test::BuiltIn };
+    let claim = Claim {
+        kind,
+        subject,
+        summary,
+        tape: None,
+        ticks: (0, 0),
+        place: None,
+        test: Test::BuiltIn,
+        by_model: false,
+    };
     Finding { id: id.to_owned(), ..Finding::new(claim, verdict, String::new()) }
 }
 
@@ -137,7 +149,7 @@ async fn a_rejected_fix_is_shown_and_cannot_be_repeated() {
         bench.prompt(0).contains("Rejected: it broke the jump")
             && bench.prompt(0).contains("+const speed = 2;")
     );
-    assert!(matches!(&reply, Reply::Failed(cause) if cause.contains("has lost already")), "{reply:?}");
+    assert!(matches!(&reply, Reply::Unusable(cause) if cause.contains("has lost already")), "{reply:?}");
 }
 
 #[tokio::test]
@@ -154,7 +166,8 @@ async fn a_kit_game_comes_with_its_guide_and_the_kits_own_repair() {
     let template = Template::named("platformer-2d").unwrap();
     let pit = r###"GAME.levels = [{ name: "Pit", rows: [...Array(8).fill(""), "P              G", "##            ##"] }];"###;
     let data = template.generate(&Spec::default(), 1).unwrap().source + pit;
-    let kit = template.game_files().into_iter().map(|(path, bytes)| (path, str::from_utf8(bytes).unwrap()));
+    let files = template.game_files();
+    let kit = files.iter().map(|(path, bytes)| (path.as_str(), str::from_utf8(bytes).unwrap()));
     let mut bench = Bench::new(&[ModelRole::Fixer], kit.chain([("data.js", data.as_str())])).await;
     bench.task.base.findings = vec![finding("far", FindingKind::GoalUnreachable, Verdict::Confirmed)];
     let declined = json!({ "notes": [{ "ids": ["far"], "change": "The doc wants it so." }] });

@@ -81,10 +81,20 @@ function paintLayer(palette, index, salt) {
   return brush;
 }
 
+/** The picture and its mirror image, which together repeat with no seam. @param {Picture} art */
+function paintPanorama(art) {
+  const { picture, context } = new Brush((2 * art.width) / PIXEL, art.height / PIXEL);
+  context.drawImage(art, 0, 0);
+  context.setTransform(-1, 0, 0, 1, picture.width, 0);
+  context.drawImage(art, 0, 0);
+  return picture;
+}
+
 class Backdrop {
   /** @param {Palette} palette @param {number} salt Gives each game its own skyline. */
   constructor(palette, salt) {
     this.palette = palette;
+    this.panorama = ART.backdrop && paintPanorama(ART.backdrop);
     this.sky = paintSky(palette);
     this.clouds = palette.theme.above === "open" ? [0, 1, 2, 3].map((index) => paintCloud(palette, salt + index)) : [];
     this.layers = LAYER_DEPTHS.map((_, index) => paintLayer(palette, index, salt));
@@ -96,6 +106,18 @@ class Backdrop {
 
   /** @param {Pen} pen @param {number} across @param {number} up The camera's travel in pixels. @param {number} clock */
   draw(pen, across, up, clock) {
+    if (this.panorama) {
+      const { width, height } = this.panorama;
+      const y = Math.round((SCREEN_H - height) / (1 + Math.max(0, up) / 500));
+      for (let x = -Math.floor(wrapped(across * 0.12, width)); x < SCREEN_W; x += width) pen.drawImage(this.panorama, x, y);
+    } else {
+      this.drawScenery(pen, across, up, clock);
+    }
+    pen.drawImage(this.abyss, 0, SCREEN_H - this.abyss.height);
+  }
+
+  /** @param {Pen} pen @param {number} across @param {number} up @param {number} clock */
+  drawScenery(pen, across, up, clock) {
     pen.drawImage(this.sky, 0, 0);
     this.clouds.forEach((cloud, index) => {
       const x = wrapped(index * 215 - across * 0.04 - clock * (0.05 + index * 0.015), SCREEN_W + 200) - 150;
@@ -116,7 +138,6 @@ class Backdrop {
         pen.drawImage(picture, 0, from, width, height, x, y + from, width, height);
       }
     });
-    pen.drawImage(this.abyss, 0, SCREEN_H - this.abyss.height);
   }
 
   /** @param {Pen} pen @param {number} across @param {number} up @param {number} clock */

@@ -1,5 +1,9 @@
 // Follows the player, looking ahead, and turns tiles into screen pixels.
 
+/** Art pixels in one tile. */
+const TILE_ART = 12;
+const TILE_PX = TILE_ART * PIXEL;
+
 const VIEW_W = SCREEN_W / TILE_PX;
 const VIEW_H = SCREEN_H / TILE_PX;
 /** Tiles shown under the player's footing. */

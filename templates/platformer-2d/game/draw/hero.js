@@ -17,7 +17,8 @@ class Hero {
     const { colors, frames } = HERO_SKINS[name];
     const poses = HERO_LEGS.map((legs) => [...frames[0], ...legs]);
     this.color = colors.a ?? PAPER;
-    this.pose = animationOf({ colors, frames: poses });
+    const generated = generatedSprite("hero");
+    this.pose = generated ? () => generated : animationOf({ colors, frames: poses });
     const tint = "#9cf0ff";
     this.shadow = animationOf({
       colors: { t: tint },

@@ -181,11 +181,11 @@ class Props {
         const skin = thing.kind === "key" ? PROP_SKINS.key : this.item;
         const middle = y - TILE_PX / 2 + Math.sin(clock / 16 + thing.x) * 2.5;
         drawCentered(pen, haloOf(skin.colors.a), x, middle);
-        return drawCentered(pen, animationOf(skin)(beat), x, middle);
+        return drawCentered(pen, generatedSprite(thing.kind) ?? animationOf(skin)(beat), x, middle);
       }
       case "patroller":
       case "flyer": {
-        const picture = animationOf(this[thing.kind])(beat);
+        const picture = (thing.kind === "patroller" && generatedSprite("enemy")) || animationOf(this[thing.kind])(beat);
         const feet = thing.kind === "flyer" ? y - 2 : y;
         drawStanding(pen, picture, x, feet, thing.dx > 0 ? thingHeading(thing, state.tick) : -1);
         if (thing.armoured) drawStanding(pen, animationOf(ARMOUR)(0), x, feet - picture.height + 6);

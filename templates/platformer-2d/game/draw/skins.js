@@ -1,11 +1,18 @@
 // Sprites as rows of letters, all facing right. `k` is ink and `w` is white in every one.
 
-/** @typedef {{ colors: Record<string, string>, frames: string[][] }} Skin */
-
-/** @param {Record<string, string>} colors @param {string[]} frames Rows parted by spaces. @returns {Skin} */
-function skinOf(colors, ...frames) {
-  return { colors, frames: frames.map((frame) => frame.trim().split(/\s+/)) };
-}
+/** A slot's generated sprite in an outline, as the skins have. */
+const generatedSprite = lazily((/** @type {string} */ slot) => {
+  const art = ART[slot];
+  if (!art) return null;
+  const { picture, context } = new Brush(Math.ceil(art.width / PIXEL) + 1, Math.ceil(art.height / PIXEL) + 1);
+  const top = picture.height - art.height - 1;
+  for (const [x, y] of [[0, 0], [2, 0], [1, -1], [1, 1]]) context.drawImage(art, x, top + y);
+  Object.assign(context, { fillStyle: INK, globalCompositeOperation: "source-in" });
+  context.fillRect(0, 0, picture.width, picture.height);
+  context.globalCompositeOperation = "source-over";
+  context.drawImage(art, 1, top);
+  return picture;
+});
 
 /**
  * Heads and bodies; HERO_LEGS go under them, in the colours `l` and `f`.

@@ -151,7 +151,7 @@ class View {
     else if (state.status !== "playing") hud.drawEnding(pen, this.endingAge, best);
     else {
       hud.drawCards(pen, clock - this.enteredAt);
-      if (hud.input.isTouched) hud.drawTouchButtons(pen);
+      if (hud.input.isTouched) drawTouchButtons(pen, hud.input);
     }
   }
 

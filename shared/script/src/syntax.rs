@@ -2,20 +2,20 @@
 
 use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Module};
 
-use crate::script::{self, ScriptError};
+use crate::{DATA_POLLS, Script, ScriptError, bounded_runtime};
 
 /// The scripts of one page. Classic scripts share their globals, so a name declared twice is an error too.
 pub struct SyntaxCheck(Context);
 
 impl SyntaxCheck {
     pub fn new() -> Result<Self, ScriptError> {
-        Ok(Self(Context::full(&script::bounded_runtime(script::DATA_POLLS)?)?))
+        Ok(Self(Context::full(&bounded_runtime(DATA_POLLS)?)?))
     }
 
     pub fn script(&self, path: &str, source: &str) -> Result<(), ScriptError> {
         let source = source.strip_prefix("#!").map_or(source.to_owned(), |rest| format!("//{rest}"));
         // The whole script is parsed and its globals are declared before its first statement runs.
-        self.check(|ctx| script::run(ctx, path, format!("throw 0;{source}").as_bytes()))
+        self.check(|ctx| Script { path, source: format!("throw 0;{source}").as_bytes() }.run(ctx))
     }
 
     pub fn module(&self, path: &str, source: &str) -> Result<(), ScriptError> {

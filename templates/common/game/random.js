@@ -1,15 +1,24 @@
 /** Seeded randomness (mulberry32), the same in every JavaScript engine. */
-export class Random {
-  /** @param {string} seed */
-  constructor(seed) {
-    this.state = 0x811c9dc5;
-    for (let i = 0; i < seed.length; i++) this.state = Math.imul(this.state ^ seed.charCodeAt(i), 0x01000193);
+class Random {
+  /**
+   * A simulation passes its own state, whose `random` then moves on with each draw and is saved with the rest.
+   * @param {string | { random: number }} source
+   */
+  constructor(source) {
+    this.state = typeof source === "string" ? { random: Random.seedOf(source) } : source;
+  }
+
+  /** @param {string} text */
+  static seedOf(text) {
+    let seed = 0x811c9dc5;
+    for (let i = 0; i < text.length; i++) seed = Math.imul(seed ^ text.charCodeAt(i), 0x01000193);
+    return seed;
   }
 
   /** From 0 up to 1. */
   next() {
-    this.state = (this.state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
+    const bits = (this.state.random = (this.state.random + 0x6d2b79f5) | 0);
+    let mixed = Math.imul(bits ^ (bits >>> 15), bits | 1);
     mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }

@@ -1,19 +1,22 @@
-//! Runs a kit's JavaScript in QuickJS, with no access to anything and a limit on memory and steps.
+//! Runs anyone's JavaScript in QuickJS, with no access to anything and a limit on memory and steps.
+
+mod syntax;
 
 use rquickjs::context::EvalOptions;
+use rquickjs::function::Rest;
 use rquickjs::loader::{BuiltinLoader, BuiltinResolver};
 use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Function, Module, Object, Runtime, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::Template;
+pub use syntax::SyntaxCheck;
 
 const MEMORY_LIMIT: usize = 256 << 20;
 /// QuickJS asks whether to stop every 10,000 calls and loop turns. Counting those, not seconds, gives the same
 /// verdict on any machine.
 const SCRIPT_POLLS: u32 = 50_000;
-pub(crate) const DATA_POLLS: u32 = 500;
+const DATA_POLLS: u32 = 500;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -46,41 +49,80 @@ impl From<serde_json::Error> for ScriptError {
     }
 }
 
-/// Calls a function that the template's module exports. `arguments` is a tuple.
-pub(crate) fn call<R: DeserializeOwned>(
-    template: Template,
-    function: &str,
-    arguments: impl Serialize,
-) -> Result<R, ScriptError> {
-    let scripts = &template.manifest().scripts;
-    let runtime = bounded_runtime(SCRIPT_POLLS)?;
-    let (mut resolver, mut loader) = (BuiltinResolver::default(), BuiltinLoader::default());
-    for (path, source) in template.0.files.iter().filter(|(path, _)| path.ends_with(".js")) {
-        resolver.add_module(path);
-        loader.add_module(path, *source);
-    }
-    runtime.set_loader(resolver, loader);
-    let arguments = serde_json::to_string(&arguments)?;
-    evaluate(&runtime, |ctx| {
-        for path in &scripts.preload {
-            run(ctx, path, template.file(path).unwrap_or_default())?;
+/// A file of JavaScript.
+#[derive(Debug, Clone, Copy)]
+pub struct Script<'a> {
+    pub path: &'a str,
+    pub source: &'a [u8],
+}
+
+/// An ES module, with all that it may import and the classic scripts whose globals it uses.
+#[derive(Debug)]
+pub struct Program<'a> {
+    pub module: &'a str,
+    pub modules: Vec<Script<'a>>,
+    pub preload: Vec<Script<'a>>,
+}
+
+impl Program<'_> {
+    /// `arguments` is a tuple. A function that the module does not export gives null.
+    pub fn call<R: DeserializeOwned>(
+        &self,
+        function: &str,
+        arguments: impl Serialize,
+    ) -> Result<R, ScriptError> {
+        let runtime = bounded_runtime(SCRIPT_POLLS)?;
+        let (mut resolver, mut loader) = (BuiltinResolver::default(), BuiltinLoader::default());
+        for Script { path, source } in &self.modules {
+            resolver.add_module(*path);
+            loader.add_module(*path, *source);
         }
-        let module: Object = Module::import(ctx, scripts.module.as_str())?.finish()?;
-        let arguments: Vec<Value> = ctx.json_parse(arguments)?.get()?;
-        module.get::<_, Function>(function)?.call((rquickjs::function::Rest(arguments),))
-    })
+        runtime.set_loader(resolver, loader);
+        let arguments = serde_json::to_string(&arguments)?;
+        evaluate(&runtime, |ctx| {
+            self.preload.iter().try_for_each(|script| script.run(ctx))?;
+            let module: Object = Module::import(ctx, self.module)?.finish()?;
+            let arguments: Vec<Value> = ctx.json_parse(arguments)?.get()?;
+            match module.get::<_, Option<Function>>(function)? {
+                Some(function) => function.call((Rest(arguments),)),
+                None => Ok(Value::new_null(ctx.clone())),
+            }
+        })
+    }
 }
 
-/// The value that a classic script gives to a global. The script may be anyone's.
-pub(crate) fn read_global(path: &str, source: &[u8], name: &str) -> Result<Box<RawValue>, ScriptError> {
-    evaluate(&bounded_runtime(DATA_POLLS)?, |ctx| {
-        ctx.globals().set("window", ctx.globals())?;
-        run(ctx, path, source)?;
-        ctx.eval(name)
-    })
+impl Script<'_> {
+    /// The value that a classic script gives to a global.
+    pub fn read_global(self, name: &str) -> Result<Box<RawValue>, ScriptError> {
+        evaluate(&bounded_runtime(DATA_POLLS)?, |ctx| {
+            ctx.globals().set("window", ctx.globals())?;
+            self.run(ctx)?;
+            ctx.eval(name)
+        })
+    }
+
+    /// Runs a classic script, and calls `function`, an expression that may use its globals.
+    pub fn apply<R: DeserializeOwned>(
+        self,
+        function: &str,
+        argument: &impl Serialize,
+    ) -> Result<R, ScriptError> {
+        let argument = serde_json::to_string(argument)?;
+        evaluate(&bounded_runtime(SCRIPT_POLLS)?, |ctx| {
+            self.run(ctx)?;
+            ctx.eval::<Function, _>(function)?.call((ctx.json_parse(argument)?,))
+        })
+    }
+
+    fn run(self, ctx: &Ctx<'_>) -> rquickjs::Result<()> {
+        let mut options = EvalOptions::default();
+        options.strict = false;
+        options.filename = Some(self.path.to_owned());
+        ctx.eval_with_options(self.source, options)
+    }
 }
 
-pub(crate) fn bounded_runtime(mut polls: u32) -> Result<Runtime, ScriptError> {
+fn bounded_runtime(mut polls: u32) -> Result<Runtime, ScriptError> {
     let runtime = Runtime::new()?;
     runtime.set_memory_limit(MEMORY_LIMIT);
     runtime.set_interrupt_handler(Some(Box::new(move || {
@@ -101,19 +143,13 @@ fn evaluate<R: DeserializeOwned>(
     })
 }
 
-pub(crate) fn run(ctx: &Ctx<'_>, path: &str, source: &[u8]) -> rquickjs::Result<()> {
-    let mut options = EvalOptions::default();
-    options.strict = false;
-    options.filename = Some(path.to_owned());
-    ctx.eval_with_options(source, options)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn read(source: &str) -> Result<String, String> {
-        read_global("data.js", source.as_bytes(), "DATA")
+        Script { path: "data.js", source: source.as_bytes() }
+            .read_global("DATA")
             .map(|json| json.to_string())
             .map_err(|error| error.0)
     }

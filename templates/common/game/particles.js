@@ -25,7 +25,11 @@ class Particles {
     this.bursts.push({ spray, color, x, y, born: clock });
   }
 
-  /** @param {Pen} pen @param {Camera} camera @param {number} clock */
+  /**
+   * @param {Pen} pen
+   * @param {{ screenX(x: number): number, screenY(y: number): number }} camera
+   * @param {number} clock
+   */
   draw(pen, camera, clock) {
     for (const { spray, color, x, y, born } of this.bursts) {
       const age = clock - born;

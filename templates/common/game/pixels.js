@@ -1,12 +1,7 @@
 // Pixel art on off-screen canvases. Art is painted once in art pixels, then copied to the screen unscaled.
 
-const SCREEN_W = 640;
-const SCREEN_H = 360;
 /** Screen pixels in one art pixel. */
 const PIXEL = 2;
-/** Art pixels in one tile. */
-const TILE_ART = 12;
-const TILE_PX = TILE_ART * PIXEL;
 const INK = "#1a1226";
 const PAPER = "#fff8ec";
 const GOLD = "#ffd447";
@@ -87,6 +82,13 @@ class Brush {
   }
 }
 
+/** @typedef {{ colors: Record<string, string>, frames: string[][] }} Skin */
+
+/** @param {Record<string, string>} colors @param {string[]} frames Rows parted by spaces. @returns {Skin} */
+function skinOf(colors, ...frames) {
+  return { colors, frames: frames.map((frame) => frame.trim().split(/\s+/)) };
+}
+
 /**
  * A sprite inside a one-pixel outline, which keeps it readable on any background.
  * @param {string[]} rows
@@ -103,22 +105,6 @@ function outlined(rows, colors, outline = INK) {
   return brush.stamp(rows, { k: INK, w: PAPER, ...colors }, 1, 1).picture;
 }
 
-/**
- * Makes each value when it is first asked for.
- * @template Key, Value
- * @param {(key: Key) => Value} make
- * @returns {(key: Key) => Value}
- */
-function lazily(make) {
-  /** @type {Map<Key, Value>} */
-  const made = new Map();
-  return (key) => {
-    let value = made.get(key);
-    if (value === undefined) made.set(key, (value = make(key)));
-    return value;
-  };
-}
-
 /** @param {string} from @param {string} to @param {number} share */
 function blend(from, to, share) {
   const a = parseInt(from.slice(1), 16);
@@ -126,28 +112,6 @@ function blend(from, to, share) {
   const channel = (/** @type {number} */ shift) =>
     Math.round(((a >> shift) & 255) * (1 - share) + ((b >> shift) & 255) * share) << shift;
   return `#${(channel(16) | channel(8) | channel(0)).toString(16).padStart(6, "0")}`;
-}
-
-/**
- * A fixed number in [0, 1) for each pair of integers. Drawing uses no other randomness.
- * @param {number} a
- * @param {number} b
- */
-function scatter(a, b) {
-  let bits = Math.imul(a + 0x3c6ef372, 0x2c1b3c6d) ^ Math.imul(b + 0x1b873593, 0x297a2d39);
-  bits = Math.imul(bits ^ (bits >>> 15), 0x5bd1e995);
-  bits = Math.imul(bits ^ (bits >>> 13), 0x27d4eb2f);
-  return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
-}
-
-/** @param {number} value @param {number} low @param {number} high */
-function within(value, low, high) {
-  return Math.max(low, Math.min(high, value));
-}
-
-/** @param {number} value @param {number} period */
-function wrapped(value, period) {
-  return value - Math.floor(value / period) * period;
 }
 
 /**
