@@ -129,6 +129,8 @@ pub struct Tally {
     pub claims: BTreeMap<String, Verdicts>,
     /// The builder's and the fixer's part of the usage.
     pub building: Usage,
+    /// The time that workers spent on its jobs, added up. Time in the queue is no part of it.
+    pub work_seconds: f64,
 }
 
 /// How many claims got each verdict.

@@ -94,6 +94,8 @@ pub enum Event {
     Replied {
         job: JobId,
         reply: Reply,
+        /// How long its worker took. Nothing is decided by it.
+        worked_ms: u64,
     },
     Stopped,
     /// The request may differ: in its limits, in who drives it, or in its doc and notes, which revises the spec.

@@ -26,7 +26,7 @@ pub struct Comparison {
     pub b: Contestant,
     pub pass_rate: Estimate,
     pub score: Estimate,
-    /// The docs on which `b` did better, and worse: by pass rate, and then by score.
+    /// How many docs `b` did better on, and worse.
     pub better: usize,
     pub worse: usize,
     /// How the two exams differ. If this is not empty, the models alone may not explain the result.
@@ -43,7 +43,7 @@ pub struct Contestant {
     pub score_by_round: Vec<Estimate>,
     pub runs: usize,
     pub usage: Usage,
-    pub median_seconds: Option<f64>,
+    pub median_work_seconds: Option<f64>,
     /// Docs that only this side has a counted run of.
     pub unpaired: Vec<String>,
 }
@@ -53,6 +53,8 @@ pub struct Pair {
     pub name: String,
     pub a: Mark,
     pub b: Mark,
+    /// The difference in pass rate or, if there is none, in score.
+    pub gain: f64,
     pub same_spec: bool,
 }
 
@@ -63,12 +65,9 @@ pub struct Mark {
     pub score: f64,
 }
 
-impl Pair {
-    /// Above zero when `b` did better.
-    pub(crate) fn gain(&self) -> f64 {
-        let gains = [self.b.pass_rate - self.a.pass_rate, self.b.score - self.a.score];
-        gains.into_iter().find(|gain| gain.abs() > ROUNDING).unwrap_or(0.0)
-    }
+fn gain(a: Mark, b: Mark) -> f64 {
+    let gains = [b.pass_rate - a.pass_rate, b.score - a.score];
+    gains.into_iter().find(|gain| gain.abs() > ROUNDING).unwrap_or(0.0)
 }
 
 /// A side with one model meets each of the other's. Otherwise models of the same name meet.
@@ -132,6 +131,7 @@ fn comparison(a: (&BatchReport, &str), b: (&BatchReport, &str)) -> Option<Compar
         name: (*name).to_owned(),
         a,
         b,
+        gain: gain(a, b),
         same_spec: of_a.0[name][0].spec == of_b.0[name][0].spec,
     };
     let pairs: Vec<Pair> = of_a.0.keys().zip(marks(&of_a).into_iter().zip(marks(&of_b))).map(pair).collect();
@@ -156,8 +156,8 @@ fn comparison(a: (&BatchReport, &str), b: (&BatchReport, &str)) -> Option<Compar
     Some(Comparison {
         pass_rate: stats::rate_difference(&differences(|mark| mark.pass_rate))?,
         score: stats::mean_within(&differences(|mark| mark.score), (-1.0, 1.0))?,
-        better: pairs.iter().filter(|pair| pair.gain() > 0.0).count(),
-        worse: pairs.iter().filter(|pair| pair.gain() < 0.0).count(),
+        better: pairs.iter().filter(|pair| pair.gain > 0.0).count(),
+        worse: pairs.iter().filter(|pair| pair.gain < 0.0).count(),
         a: contestant(a, &of_a, only_a),
         b: contestant(b, &of_b, only_b),
         exam_differences,
@@ -179,7 +179,7 @@ fn contestant((report, model): (&BatchReport, &str), docs: &ByDoc, unpaired: Vec
         score_by_round: docs.score_by_round(),
         runs: docs.rows().count(),
         usage: docs.rows().map(|row| row.usage).sum(),
-        median_seconds: stats::median(docs.rows().map(|row| row.seconds).collect()),
+        median_work_seconds: stats::median(docs.rows().map(|row| row.work_seconds).collect()),
         unpaired,
     }
 }

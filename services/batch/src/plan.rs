@@ -34,7 +34,7 @@ pub struct Cell<'a> {
 }
 
 pub(crate) fn is_design(run: &RunId) -> bool {
-    run.to_string().rsplit('-').next().is_some_and(|suffix| suffix.starts_with('d'))
+    run.to_string().ends_with('d')
 }
 
 impl Cell<'_> {
@@ -165,26 +165,29 @@ impl Plan {
     }
 
     fn design_id(&self, number: usize) -> RunId {
-        self.id(&format!("d{number}"))
+        self.id(number, "d")
     }
 
     fn cells_of(&self, number: usize) -> Vec<Cell<'_>> {
         let (terms, input) = (&self.batch.terms, &self.inputs[number - 1]);
         let models = if input.is_test { vec![None] } else { terms.models.iter().map(Some).collect() };
-        let first = (number - 1) * terms.models.len() * terms.seeds.len() + 1;
         let crossed = models.into_iter().flat_map(|model| terms.seeds.iter().map(move |seed| (model, *seed)));
         let cell = |(n, (model, seed)): (usize, _)| Cell {
-            run: self.id(&n.to_string()),
+            run: self.id(number, &format!("r{n}")),
             input,
             model,
             seed,
             is_design: false,
             number,
         };
-        (first..).zip(crossed).map(cell).collect()
+        (1..).zip(crossed).map(cell).collect()
     }
 
-    fn id(&self, suffix: &str) -> RunId {
-        format!("{}-{suffix}", self.batch.id).parse().expect("a batch's id is short, and digits are safe")
+    /// Ids sort by input, each design before its runs, and a local batch begins them in that order.
+    fn id(&self, number: usize, suffix: &str) -> RunId {
+        let digits = self.inputs.len().to_string().len();
+        format!("{}-{number:0digits$}{suffix}", self.batch.id)
+            .parse()
+            .expect("a batch's id is short, and digits are safe")
     }
 }

@@ -50,7 +50,7 @@ pub struct Standing {
     pub usage: Usage,
     /// The model's own part of that. The rest is the judge's.
     pub building: Usage,
-    pub median_seconds: Option<f64>,
+    pub median_work_seconds: Option<f64>,
 }
 
 /// In how many counted runs a kind of finding was confirmed.
@@ -189,7 +189,7 @@ fn standing(model: &str, runs: &[Row]) -> Standing {
         findings,
         usage: all().map(|row| row.usage).sum(),
         building: all().map(|row| row.tally.building).sum(),
-        median_seconds: stats::median(docs.rows().map(|row| row.seconds).collect()),
+        median_work_seconds: stats::median(docs.rows().map(|row| row.work_seconds).collect()),
     }
 }
 

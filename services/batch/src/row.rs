@@ -74,6 +74,8 @@ pub struct Row {
     pub usage: Usage,
     /// Time in the queue is included.
     pub seconds: f64,
+    /// What workers spent on its jobs, added up.
+    pub work_seconds: f64,
     #[serde(skip)]
     pub(crate) tally: Tally,
     /// The hash of a template of the user's own. The spec only names it.
@@ -105,6 +107,7 @@ impl Row {
             findings: tally.left.clone(),
             usage: summary.map(|summary| summary.usage).unwrap_or_default(),
             seconds: summary.map_or(0.0, |summary| summary.seconds),
+            work_seconds: tally.work_seconds,
             tally,
             template: match &cell.input.template {
                 Some(TemplateSource::Folder(key)) => Some(key.hash().to_owned()),

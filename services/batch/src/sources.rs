@@ -81,11 +81,10 @@ fn is_briefs(path: &Path) -> bool {
 
 /// The folder that names start from, and the inputs, all as absolute paths.
 fn expand(path: &Path) -> Result<(PathBuf, Vec<PathBuf>), Problem> {
-    let is_pattern = |path: &Path| path.to_string_lossy().contains(['*', '?', '[']);
-    if !path.exists() && is_pattern(path) {
-        let fixed = path.ancestors().find(|folder| !is_pattern(folder) || folder.is_dir()).unwrap_or(path);
+    let fixed = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
+    let rest = path.strip_prefix(fixed).unwrap_or(path);
+    if rest.to_string_lossy().contains(['*', '?', '[']) {
         let base = real(fixed)?;
-        let rest = path.strip_prefix(fixed).unwrap_or(path);
         let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(rest);
         return Ok((base, matches(path, &pattern)?));
     }

@@ -8,7 +8,7 @@ use crate::report::BatchReport;
 /// One line for each run. The designs come last, so that the costs add up.
 pub fn runs_csv(report: &BatchReport) -> Vec<u8> {
     let header = "batch,run,kind,name,model,judge,seed,state,outcome,counted,score,first_score,rounds,findings,\
-                  input_tokens,output_tokens,cached_calls,dollars,seconds,spec,reason";
+                  input_tokens,output_tokens,cached_calls,dollars,work_seconds,seconds,spec,reason";
     let games = report.runs.iter().map(|row| ("game", row));
     let lines = games.chain(report.designs.iter().map(|row| ("design", row))).map(|(kind, row)| {
         vec![
@@ -30,6 +30,7 @@ pub fn runs_csv(report: &BatchReport) -> Vec<u8> {
             row.usage.output_tokens.to_string(),
             row.usage.cached_calls.to_string(),
             format!("{:.6}", row.usage.dollars),
+            format!("{:.1}", row.work_seconds),
             format!("{:.1}", row.seconds),
             optional(row.spec.as_ref()),
             text(&row.reason),

@@ -111,8 +111,8 @@ pub fn comparison(comparison: &Comparison) -> String {
     for (label, side) in [("A", a), ("B", b)].into_iter().filter(|(_, side)| !side.unpaired.is_empty()) {
         summary.push(format!("Left out, since only {label} has a counted run: {}", some_of(&side.unpaired)));
     }
-    let mut changed: Vec<_> = pairs.iter().filter(|pair| pair.gain() != 0.0).collect();
-    changed.sort_by(|x, y| y.gain().abs().total_cmp(&x.gain().abs()));
+    let mut changed: Vec<_> = pairs.iter().filter(|pair| pair.gain != 0.0).collect();
+    changed.sort_by(|x, y| y.gain.abs().total_cmp(&x.gain.abs()));
     let changed = changed.iter().take(LISTED).map(|pair| {
         let marks = [pair.a, pair.b].map(|mark| format!("{:.0}%, {:.2}", mark.pass_rate * 100.0, mark.score));
         [[pair.name.clone()].as_slice(), &marks].concat()
@@ -143,7 +143,7 @@ pub fn outcomes(counts: &BTreeMap<Outcome, usize>) -> String {
 
 fn standings(models: &[Standing]) -> String {
     let header =
-        ["MODEL", "DOCS", "PASSED", "PASS RATE (95%)", "SCORE (95%)", "TOKENS", "COST", "MEDIAN TIME"];
+        ["MODEL", "DOCS", "PASSED", "PASS RATE (95%)", "SCORE (95%)", "TOKENS", "COST", "MEDIAN WORK"];
     let rows = models.iter().filter(|standing| standing.counted > 0).map(|standing| {
         vec![
             standing.model.clone(),
@@ -153,7 +153,7 @@ fn standings(models: &[Standing]) -> String {
             score(standing.score),
             standing.usage.tokens().to_string(),
             format!("${:.2}", standing.usage.dollars),
-            standing.median_seconds.map(duration).unwrap_or_default(),
+            standing.median_work_seconds.map(duration).unwrap_or_default(),
         ]
     });
     table("", &header, rows)

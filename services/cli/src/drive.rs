@@ -21,6 +21,8 @@ use crate::home::{Home, fleet_queue};
 use crate::print::Progress;
 use crate::{casting, roles};
 
+/// Enough to keep every stage busy while some runs wait for models.
+const RUNS_FOR_EACH_SLOT: usize = 4;
 const FOLDER_POLL: Duration = Duration::from_millis(20);
 /// Each request to a remote store costs money.
 const REMOTE_POLL: Duration = Duration::from_millis(250);
@@ -58,7 +60,12 @@ impl<'a> Driver<'a> {
         }
         casting::check_keys(&direction.cast, &home.settings)?;
         if let Some(plan) = &direction.assets {
-            playproof_assets::check(plan, &casting::catalog(&home.settings)?, home.settings.blender.as_deref()).await?;
+            playproof_assets::check(
+                plan,
+                &casting::catalog(&home.settings)?,
+                home.settings.blender.as_deref(),
+            )
+            .await?;
         }
         find_chromium(&home.browser_settings())?;
         let broker = Broker::start(&find_nats_server(home.settings.nats_server.as_deref())?).await?;
@@ -110,9 +117,10 @@ impl<'a> Driver<'a> {
         };
         let catalog = if needs_keys { casting::catalog(&home.settings)? } else { Catalog::default() };
         let (all, never) = (Role::all().collect::<Vec<_>>(), CancellationToken::new());
+        let scope = Scope::Runs { own: runs, at_once: RUNS_FOR_EACH_SLOT * home.settings.slots() };
         tokio::select! {
             watched = watch => return watched,
-            () = roles::serve(&all, Scope::Runs(runs), catalog, &queue, home, &never) => {}
+            () = roles::serve(&all, scope, catalog, &queue, home, &never) => {}
             () = broker.died() => {}
         }
         bail!("nats-server died; go on with `{}`", home.command(&format!("resume {id}")))

@@ -19,7 +19,7 @@ pub fn decide(run: &Run, event: Event, at: u64) -> Option<Entry> {
         (Event::Deleted, RunState::Running) => return None,
         (Event::Deleted, _) => {}
         (Event::Submitted(_), _) => draft.begin(),
-        (Event::Replied { job, reply }, RunState::Running) => {
+        (Event::Replied { job, reply, .. }, RunState::Running) => {
             draft.replied(run.open_jobs().find(|open| open.id == *job)?, reply);
         }
         (Event::Woken(job), RunState::Running) => draft.wake(job)?,
@@ -112,7 +112,7 @@ impl Draft {
         let Tracked { job, progress: Progress::Waiting(wait) } = self.run.jobs.get(id)?.clone() else {
             return None;
         };
-        self.replace(id, Job { task: Task::Ask(wait.task), ..job }.retried());
+        self.replace(id, Job { task: wait.task, ..job }.retried());
         Some(())
     }
 

@@ -64,7 +64,8 @@ impl Run {
         Report {
             summary: self.summary(),
             versions: versions.collect(),
-            calls: self.calls.clone(), assets: self.assets.clone(),
+            calls: self.calls.clone(),
+            assets: self.assets.clone(),
             jobs: jobs.collect(),
         }
     }

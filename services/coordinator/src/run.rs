@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use playproof_proto::web::Playtest;
-use playproof_proto::{Asset, AssetRequest, 
-    Call, Candidate, Change, Designed, Entry, Event, Fault, Game, Job, JobId, Judgement, Key, Media, Output,
-    Policy, Reply, Request, RunId, RunState, Spec, Task, Usage, Wait,
+use playproof_proto::{
+    Asset, AssetRequest, Call, Candidate, Change, Designed, Entry, Event, Fault, Game, Job, JobId, Judgement,
+    Key, Media, Output, Policy, Reply, Request, RunId, RunState, Spec, Task, Usage, Wait,
 };
 use playproof_telemetry::Round;
 
@@ -45,6 +45,7 @@ pub struct Run {
     pub(crate) rounds: Vec<Round>,
     last_entry_at: u64,
     running_ms: u64,
+    pub(crate) worked_ms: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -105,6 +106,7 @@ impl Run {
             rounds: Vec::new(),
             last_entry_at: at,
             running_ms: 0,
+            worked_ms: 0,
         }
     }
 
@@ -160,7 +162,10 @@ impl Run {
         match &entry.event {
             Event::Submitted(_) | Event::Stopped | Event::Woken(_) => {}
             Event::Deleted => self.is_deleted = true,
-            Event::Replied { job, reply } => self.apply_reply(job, reply),
+            Event::Replied { job, reply, worked_ms } => {
+                self.worked_ms += worked_ms;
+                self.apply_reply(job, reply);
+            }
             Event::Designed(Designed::Spec { .. }) => {}
             Event::Designed(Designed::Nothing { fault, .. }) => {
                 (self.fault, self.is_refused) = (*fault, *fault == Some(Fault::Refused));

@@ -9,6 +9,7 @@ use futures::{StreamExt, stream};
 use playproof_proto::{Change, Event, Job, JobId, Purpose, RunId, Until};
 use playproof_queue::{Lane, Notice, Order, Queue, Role};
 use playproof_store::{PARALLEL_REQUESTS, Store};
+use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
@@ -30,8 +31,8 @@ type SharedJournal = Arc<tokio::sync::Mutex<Journal>>;
 pub enum Scope {
     /// All that were submitted to a fleet.
     Fleet,
-    /// Those of one local command.
-    Runs(BTreeSet<RunId>),
+    /// Those of one local command. Only the first few that are unfinished begin, so that results come steadily.
+    Runs { own: BTreeSet<RunId>, at_once: usize },
 }
 
 #[derive(Debug)]
@@ -43,6 +44,8 @@ pub struct Coordinator {
     waiting: Mutex<BTreeSet<RunId>>,
     /// The design run that each of these waits for. While that is unfinished, they need no look.
     undesigned: Mutex<HashMap<RunId, RunId>>,
+    /// A local run has ended, which makes room for the next.
+    has_room: Notify,
 }
 
 impl Coordinator {
@@ -54,6 +57,7 @@ impl Coordinator {
             journals: Mutex::default(),
             waiting: Mutex::default(),
             undesigned: Mutex::default(),
+            has_room: Notify::new(),
         }
     }
 
@@ -83,14 +87,19 @@ impl Coordinator {
 
     /// Returns whether the job has a result.
     async fn apply_result(&self, journal: &mut Journal, job: JobId) -> Result<bool> {
-        let Some(reply) = self.store.result(&journal.run().id, &job).await? else { return Ok(false) };
-        self.record(journal, Event::Replied { job, reply }).await?;
+        let Some((reply, worked_ms)) = self.store.timed_result(&journal.run().id, &job).await? else {
+            return Ok(false);
+        };
+        self.record(journal, Event::Replied { job, reply, worked_ms }).await?;
         Ok(true)
     }
 
     async fn record(&self, journal: &mut Journal, event: Event) -> Result<()> {
         let entry = journal.record(event).await?;
         self.watch_waits(journal.run());
+        if !journal.run().is_running() && matches!(self.scope, Scope::Runs { .. }) {
+            self.has_room.notify_one();
+        }
         for change in entry.iter().flat_map(|entry| &entry.changes) {
             match (change, &journal.run().request.purpose) {
                 (Change::Opened(job), _) => self.order((**job).clone(), journal.run()).await?,
@@ -167,7 +176,10 @@ impl Coordinator {
                     Duration::from_secs(1)
                 }
             };
-            let _ = timeout(pause, self.queue.reconnected(connections)).await;
+            tokio::select! {
+                _ = timeout(pause, self.queue.reconnected(connections)) => {}
+                () = self.has_room.notified() => {}
+            }
         }
     }
 
@@ -179,10 +191,17 @@ impl Coordinator {
         let mut idle: Vec<RunId> = {
             let mut undesigned = lock(&self.undesigned);
             undesigned.retain(|_, design| marked.contains(design));
-            marked.into_iter().filter(|run| !busy.contains(run) && !undesigned.contains_key(run)).collect()
+            marked
+                .iter()
+                .filter(|run| !busy.contains(run) && !undesigned.contains_key(run))
+                .cloned()
+                .collect()
         };
         match &self.scope {
-            Scope::Runs(own) => idle.retain(|run| own.contains(run)),
+            Scope::Runs { own, at_once } => {
+                let begun: BTreeSet<_> = own.intersection(&marked).take(*at_once).collect();
+                idle.retain(|run| begun.contains(run));
+            }
             Scope::Fleet => drop(self.queue.depths().await?),
         }
         let reconcile = |run| async move {

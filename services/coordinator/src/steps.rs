@@ -6,10 +6,10 @@
 //!                              └── Fix ←───────────────────────────────────────────────────┘
 //! ```
 
-use playproof_proto::{FurnishTask, 
+use playproof_proto::{
     BuildTask, Candidate, Change, CoachTask, Contender, CritiqueTask, DesignTask, EditTask, Finding, FixTask,
-    Judgement, Key, Limits, ModelRole, Output, PlayTask, Purpose, RejectedFix, ReviewTask, Reviewed,
-    RunState, Source, Spec, Task, Verdict, VerifyTask,
+    FurnishTask, Judgement, Key, Limits, ModelRole, Output, PlayTask, Purpose, RejectedFix, ReviewTask,
+    Reviewed, RunState, Source, Spec, Task, Verdict, VerifyTask,
 };
 
 use crate::decide::Draft;
@@ -141,7 +141,11 @@ impl Draft {
     }
 
     fn furnish(&mut self, version: Candidate) {
-        self.start(Task::Furnish(FurnishTask { spec: self.spec(), version, earlier: self.run.assets_begun.clone() }));
+        self.start(Task::Furnish(FurnishTask {
+            spec: self.spec(),
+            version,
+            earlier: self.run.assets_begun.clone(),
+        }));
     }
 
     fn take_candidates(&mut self, offered: Vec<Candidate>) {

@@ -28,6 +28,7 @@ impl Run {
             left: self.best().into_iter().flat_map(confirmed).collect(),
             claims: self.claims_by_critic(),
             building: building.map(|call| call.usage).sum(),
+            work_seconds: self.worked_ms as f64 / 1000.0,
         }
     }
 

@@ -5,6 +5,9 @@ import { h, redraw, svg } from "./lib/dom.js";
 import { listenForShortcuts, shortcutsDialog } from "./lib/keys.js";
 import { currentRoute, href } from "./lib/route.js";
 import { empty, failure, iconButton } from "./lib/ui.js";
+import { batchPage } from "./pages/batch.js";
+import { batchesPage } from "./pages/batches.js";
+import { comparePage } from "./pages/compare.js";
 import { runPage } from "./pages/run.js";
 import { runsPage } from "./pages/runs.js";
 
@@ -13,10 +16,12 @@ import { runsPage } from "./pages/runs.js";
 /** By the first word of the route. @type {Record<string, Page>} */
 const PAGES = {
   runs: (visit) => (visit.path.length > 1 ? runPage(visit) : runsPage(visit)),
+  batches: (visit) => (visit.path.length > 1 ? batchPage(visit) : batchesPage(visit)),
+  compare: comparePage,
 };
 
 /** The top bar's links: a route, and its name. */
-const SECTIONS = [["runs", "Runs"]];
+const SECTIONS = [["runs", "Runs"], ["batches", "Batches"], ["compare", "Compare"]];
 
 const main = h("main", { tabindex: -1 });
 const sections = h("nav", { "aria-label": "Sections" });

@@ -47,7 +47,7 @@ impl Timeline {
     /// `run` has had the entry applied.
     pub fn apply(&mut self, entry: &Entry, run: &Run) {
         let now = run.running_seconds();
-        if let Event::Replied { job, reply } = &entry.event
+        if let Event::Replied { job, reply, .. } = &entry.event
             && let Some(&index) = self.live.get(job)
         {
             self.spans[index].take(reply, now);
@@ -116,6 +116,7 @@ fn outcome(output: &Output) -> String {
             findings.first().map(|finding| finding.summary.clone()).unwrap_or_default()
         }
         Output::NoFix { reason } | Output::Preference { reason, .. } => reason.clone(),
+        Output::Asset(asset) => asset.to_string(),
         Output::Answered(exchange) => exchange.model.clone(),
         _ => String::new(),
     }

@@ -78,7 +78,12 @@ where
         attempt = store.begin_attempt(job, epoch).await?;
     }
     let executed = observe_job(job, attempt.number, arrival, execute(job, &attempt, store, shutdown, work));
-    let outcome = async { Ok(store.commit(job, &executed.await?).await?) }.await;
+    let outcome = async {
+        let began = std::time::Instant::now();
+        let reply = executed.await?;
+        Ok(store.commit(job, &reply, began.elapsed().as_millis() as u64).await?)
+    }
+    .await;
     if outcome.as_ref().is_err_and(|error| shutdown.is_cancelled() || is_store_outage(error)) {
         // The outage that spoilt the attempt may also keep it on the record for a while.
         while store.forgive(&attempt).await.is_err() && !shutdown.is_cancelled() {

@@ -75,8 +75,8 @@ async fn a_job_ordered_twice_is_queued_and_executed_once() {
 #[tokio::test]
 async fn a_committed_job_is_announced_and_not_executed() {
     let bench = Bench::new().await;
-    bench.store.commit(&bench.job, &done()).await.unwrap();
-    bench.store.commit(&bench.job, &Reply::Failed("a second result".into())).await.unwrap();
+    bench.store.commit(&bench.job, &done(), 0).await.unwrap();
+    bench.store.commit(&bench.job, &Reply::Failed("a second result".into()), 0).await.unwrap();
     assert_eq!(bench.outcome(|_| Err(anyhow!("executed"))).await, (done(), 0));
 }
 

@@ -19,11 +19,16 @@ fn result_key(run: &RunId, job: &JobId) -> String {
 
 impl Store {
     /// Does nothing if the job has a result already.
-    pub async fn commit(&self, job: &Job, reply: &Reply) -> Result<()> {
-        self.create(&result_key(&job.run, &job.id), codec::encode(reply)).await.map(drop)
+    pub async fn commit(&self, job: &Job, reply: &Reply, worked_ms: u64) -> Result<()> {
+        self.create(&result_key(&job.run, &job.id), codec::encode(&(reply, worked_ms))).await.map(drop)
     }
 
     pub async fn result(&self, run: &RunId, job: &JobId) -> Result<Option<Reply>> {
+        Ok(self.timed_result(run, job).await?.map(|(reply, _)| reply))
+    }
+
+    /// With the milliseconds that its worker took.
+    pub async fn timed_result(&self, run: &RunId, job: &JobId) -> Result<Option<(Reply, u64)>> {
         self.read_value(&result_key(run, job)).await
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_coordinator::{Run, requirements_met};
-use playproof_proto::{AssetOutcome, Entry, Event, Exchange, Output, Reply, Verdict, Wait};
+use playproof_proto::{AssetOutcome, Entry, Event, Exchange, Output, Reply, Task, Verdict, Wait};
 
 use super::harmless::inline;
 use super::text::counted;
@@ -40,28 +40,37 @@ impl<'a> Progress<'a> {
 
     pub fn show(&mut self, entry: &Entry) {
         let finished = match &entry.event {
-            Event::Replied { job, reply: Reply::Done(output) } => {
+            Event::Replied { job, reply: Reply::Done(output), .. } => {
                 self.run.jobs.get(job).map(|tracked| (tracked.job.clone(), output))
             }
             _ => None,
         };
         let before = self.run.versions.len();
         self.run.apply(entry);
-        if let Some((job, output)) =
-            finished.filter(|(job, output)| job.parent.is_none() || matches!(output, Output::Answered(_) | Output::Asset(_)))
-        {
-            let number = if matches!(output, Output::Games(_) | Output::Furnished { .. }) { self.run.versions.len() } else { before };
+        if let Some((job, output)) = finished.filter(|(job, output)| {
+            job.parent.is_none() || matches!(output, Output::Answered(_) | Output::Asset(_))
+        }) {
+            let number = if matches!(output, Output::Games(_) | Output::Furnished { .. }) {
+                self.run.versions.len()
+            } else {
+                before
+            };
             let version = if number == 0 { String::new() } else { format!("v{number}") };
             let seconds = self.began.elapsed().as_secs_f64();
             let said = match output {
-                Output::Games(games) if games.len() == 1 => games[0].notes.iter().map(|note| inline(note)).collect(),
+                Output::Games(games) if games.len() == 1 => {
+                    games[0].notes.iter().map(|note| inline(note)).collect()
+                }
                 _ => vec![inline(&self.describe(output))],
             };
             let said = said.join(&format!("\n{:23}", ""));
             let line = format!("{seconds:6.1}s  {version:<3} {:<9} {said}", job.task.stage());
             self.spinner.suspend(|| write_line(stderr(), &line));
         }
-        if let Event::Replied { reply: Reply::Wait(wait), .. } = &entry.event {
+        if let Event::Replied { reply: Reply::Wait(wait), .. } = &entry.event
+            // An asset may poll a hundred times.
+            && !matches!(&wait.task, Task::Asset(task) if task.waits % 8 != 1)
+        {
             self.announce(wait);
         }
         self.name_open_jobs();

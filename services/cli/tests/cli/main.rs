@@ -1,6 +1,8 @@
 //! The `playproof` binary as users call it, with a real broker, browser and encoder.
 
+mod assets;
 mod bad_input;
+mod batch;
 mod durability;
 mod fleet;
 mod game_files;
@@ -8,6 +10,7 @@ mod gate;
 mod harness;
 mod inbox;
 mod models;
+mod own_template;
 mod platformer_page;
 mod repair;
 mod whole_loop;

@@ -1,5 +1,7 @@
 //! The loop's decisions, driven by scripted stages.
 
+mod assets;
+mod batches;
 mod models;
 mod rounds;
 mod storage;
@@ -115,7 +117,7 @@ impl Script {
     }
 
     fn reply(&mut self, job: &Job, reply: Reply) -> bool {
-        self.send(Event::Replied { job: job.id.clone(), reply })
+        self.send(Event::Replied { job: job.id.clone(), reply, worked_ms: 250 })
     }
 
     fn answer(&mut self, task: &str, output: Output) {

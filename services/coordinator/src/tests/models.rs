@@ -81,7 +81,10 @@ fn waiting_holds_no_job_and_uses_no_time() {
     script.ask(1);
     let asked = script.only_job();
     script.now = 1000;
-    script.reply(&asked, Reply::Wait(Wait { reason: String::new(), until: Until::Time(0), task: ask() }));
+    script.reply(
+        &asked,
+        Reply::Wait(Wait { reason: String::new(), until: Until::Time(0), task: Task::Ask(ask()) }),
+    );
     assert_eq!((script.run.summary().state, script.run.open_jobs().count()), (RunState::Waiting, 0));
     script.now = 900_000;
     assert!(script.send(Event::Woken(asked.id.clone())));

@@ -119,3 +119,15 @@ async fn a_flood_of_faults_and_claims_gives_a_small_judgement() {
     assert_eq!(judgement.findings.len(), 40);
     assert!(playproof_proto::codec::encode(&judgement).len() < 40_000);
 }
+
+#[tokio::test]
+async fn each_critics_claims_are_counted_however_many_are_listed() {
+    let mut scene = Scene::sound();
+    let by_model = |subject: String, test| Claim { by_model: true, ..claim(Hang, &subject, test) };
+    scene.claims.extend((0..20).map(|n| by_model(format!("invented {n}"), Test::BuiltIn)));
+    scene.claims.extend([by_model("taste".into(), Test::None), claim(Softlock, "pit", Test::BuiltIn)]);
+    let Judgement { model_claims: model, builtin_claims: builtin, findings, .. } = scene.judge().await;
+    assert!(findings.len() < 20);
+    assert_eq!((model.confirmed, model.contradicted, model.unverifiable), (0, 20, 1));
+    assert_eq!((builtin.contradicted, builtin.total()), (1, 1));
+}

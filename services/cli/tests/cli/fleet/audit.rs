@@ -45,10 +45,10 @@ pub fn audit(objects: &BTreeMap<String, Bytes>) -> Audit {
         let run = key.split('/').nth(1).unwrap();
         assert!(objects.contains_key(&format!("summaries/{run}")), "run {run} has not ended");
         let Entry { event, changes, .. } = codec::decode(bytes).unwrap();
-        if let Event::Replied { job, reply } = event {
+        if let Event::Replied { job, reply, .. } = event {
             let result = format!("runs/{run}/results/{job}");
             assert_eq!(
-                codec::decode::<Reply>(&objects[&result]).unwrap(),
+                codec::decode::<(Reply, u64)>(&objects[&result]).unwrap().0,
                 reply,
                 "{result} is not what counted"
             );
