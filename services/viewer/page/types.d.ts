@@ -19,6 +19,7 @@ export interface TabVisit {
   query: URLSearchParams;
   /** Aborts when the tab is left or drawn again. */
   signal: AbortSignal;
+  hasTab(id: string): boolean;
   /** A part that is drawn now, and again whenever the run changes. */
   live(draw: (run: Run) => Child): HTMLElement;
   /** The address of a tab of this run, for the same version unless `query.v` names another. */
@@ -68,10 +69,10 @@ export interface Run extends Summary {
   versions: Version[];
   calls: Call[];
   jobs: { job: string; stage: string; task: string; retry: number; state: "open" | "waiting" | "failed"; cause?: string }[];
+  assets: { name: string; service: string; paid_requests: number; file?: string; preview?: string | null; summary?: string; cause?: string }[];
   is_test: boolean;
   is_refused: boolean;
   seed: number;
-  weights: Record<string, number>;
   /** Ids of the findings that a baseline accepts. */
   accepted: string[];
   /** By version number, the version that it was made from. */
@@ -157,6 +158,8 @@ export interface Doc {
   /** Empty for a game that is tested without a doc. */
   blocks: Block[];
   requirements: { id: string; line: number; text: string }[];
+  /** Ids of the requirements whose measured 1 or 0 means yes or no. */
+  features: string[];
   skipped: { line: number; text: string; reason: string }[];
   assumptions: string[];
 }

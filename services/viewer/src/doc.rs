@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use playproof_proto::{Requirement, SkippedLine, Spec};
+use playproof_kit::is_feature;
+use playproof_proto::{Demand, Requirement, SkippedLine, Spec};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
 
@@ -14,6 +15,8 @@ const WRAPPED: usize = 60;
 pub struct Doc {
     blocks: Vec<Block>,
     requirements: Vec<Requirement>,
+    /// Ids of the requirements whose measured 1 or 0 means yes or no.
+    features: Vec<String>,
     skipped: Vec<SkippedLine>,
     assumptions: Vec<String>,
 }
@@ -55,7 +58,11 @@ enum Style {
 impl Doc {
     pub fn of(spec: Spec) -> Self {
         let Spec { doc, requirements, skipped, assumptions, .. } = spec;
-        Self { blocks: blocks(&doc), requirements, skipped, assumptions }
+        let features = requirements
+            .iter()
+            .filter(|asked| matches!(&asked.demand, Demand::Measure(target) if is_feature(&target.metric)))
+            .map(|asked| asked.id.clone());
+        Self { blocks: blocks(&doc), features: features.collect(), requirements, skipped, assumptions }
     }
 }
 
@@ -77,13 +84,13 @@ fn blocks(doc: &str) -> Vec<Block> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     for (event, range) in Parser::new_ext(doc, options).into_offset_iter() {
-        cutter.take(event, range);
+        cutter.take(event, range, doc);
     }
     cutter.blocks
 }
 
 impl Cutter {
-    fn take(&mut self, event: Event, range: Range<usize>) {
+    fn take(&mut self, event: Event, range: Range<usize>, doc: &str) {
         let line = self.line_ends.partition_point(|end| *end < range.start) + 1;
         let style = self.styles.last().copied().unwrap_or(Style::Span);
         match event {
@@ -102,7 +109,12 @@ impl Cutter {
             }
             Event::Text(text) | Event::InlineHtml(text) => self.add(style, &text, line),
             Event::Code(text) => self.add(Style::Code, &text, line),
-            Event::SoftBreak if range.start - self.start_of(line) >= WRAPPED => self.add(style, " ", line),
+            Event::SoftBreak
+                if range.start - self.start_of(line) >= WRAPPED
+                    || doc[range.end..].trim_start().starts_with(char::is_lowercase) =>
+            {
+                self.add(style, " ", line);
+            }
             Event::SoftBreak | Event::HardBreak => self.begin(Kind::Text),
             _ => {}
         }

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use playproof_proto::{File, Key, Part, RunId, VersionReport};
+use playproof_proto::{Asset, AssetOutcome, File, Key, Part, RunId, VersionReport};
 
-use crate::{Bundle, Viewer, diff, exchange, run};
+use crate::{Bundle, Viewer, diff, exchange, files, map, run};
 
 /// With base64 and the rest of the file, this stays under what mail services take.
 const FOOTAGE_BYTES: usize = 12 << 20;
 
-/// The best version's footage always goes in. Other versions' follows, newest first, and then the stills that
-/// models were shown, for as long as there is room.
+/// The best version's footage always goes in. While there is room, it is followed by pictures of assets, other
+/// versions' footage from the newest, and the stills that models were shown.
 pub async fn run_report(viewer: &Viewer, id: &RunId) -> Result<Bundle> {
     let mut view = run::view(viewer, id).await?;
     // The file will be read on other machines.
@@ -25,10 +25,15 @@ pub async fn run_report(viewer: &Viewer, id: &RunId) -> Result<Bundle> {
         bundle.add(format!("runs/{id}/diff/{from}/{to}"), &diff::between(viewer, id, from, to).await?)?;
     }
 
+    for number in view.report.versions.iter().map(|version| version.n as usize) {
+        bundle.add(format!("runs/{id}/map/{number}"), &map::view(viewer, id, number).await?)?;
+    }
+
     let (best, others): (Vec<_>, Vec<_>) =
         view.report.versions.iter().partition(|version| Some(version.n) == best);
     let mut wanted: Vec<_> = best.into_iter().flat_map(footage).collect();
     let certain = wanted.len();
+    wanted.extend(view.report.assets.iter().filter_map(picture));
     wanted.extend(others.into_iter().rev().flat_map(footage));
     for number in 1..=view.report.calls.len() {
         let exchange = exchange::view(viewer, id, number).await?;
@@ -55,4 +60,9 @@ pub async fn run_report(viewer: &Viewer, id: &RunId) -> Result<Bundle> {
 fn footage(version: &VersionReport) -> impl Iterator<Item = Key<File>> {
     let of_findings = version.findings.iter().filter_map(|finding| finding.clip.clone());
     of_findings.chain(version.media.clips.iter().map(|clip| clip.video.clone()))
+}
+
+fn picture(asset: &Asset) -> Option<Key<File>> {
+    let AssetOutcome::Made { file, preview, .. } = &asset.outcome else { return None };
+    Some(preview.as_ref().unwrap_or(file).clone()).filter(|key| files::kind_of(key.as_str()).is_some())
 }

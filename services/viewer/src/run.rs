@@ -21,7 +21,6 @@ pub struct RunView {
     is_test: bool,
     is_refused: bool,
     seed: u64,
-    weights: BTreeMap<String, f64>,
     /// Ids of the findings that a baseline accepts.
     accepted: Vec<String>,
     /// By version number, the version that it was made from.
@@ -67,7 +66,6 @@ pub async fn view(viewer: &Viewer, id: &RunId) -> Result<RunView> {
         is_test: gate.is_some(),
         is_refused: run.is_refused,
         seed: run.request.seed,
-        weights: run.request.rubric.weights.clone(),
         accepted: gate.map(|gate| gate.accepted.clone()).unwrap_or_default(),
         bases: (1..run.versions.len()).filter_map(|index| Some((index + 1, base(run, index)? + 1))).collect(),
         clip_ticks: findings

@@ -68,8 +68,8 @@ export function stored(name, make) {
 }
 
 /** Starts a viewer on a free loopback port. */
-export async function serve(words = "", variables = {}) {
-  const child = start(`view --no-open --listen 127.0.0.1:0 ${words}`.trim(), variables);
+export async function serve(words = "", variables = {}, address = "127.0.0.1") {
+  const child = start(`view --no-open --listen ${address}:0 ${words}`.trim(), variables);
   for await (const line of createInterface(child.stdout)) return { url: line.match(/http:\S+/)[0], child };
   assert.fail(await text(child.stderr));
 }

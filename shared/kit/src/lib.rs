@@ -17,7 +17,7 @@ use playproof_store::Blobs;
 
 pub use embedded::prompt;
 pub use kit::{Draft, Fault};
-pub use manifest::{Manifest, Metric, Sort};
+pub use manifest::{Manifest, Metric, Sort, is_feature};
 pub use playproof_script::{ScriptError, SyntaxCheck};
 
 /// By relative path.

@@ -178,6 +178,11 @@ fn check_slot(name: &str, slot: &Slot) -> Result<(), &'static str> {
     }
 }
 
+/// Whether it is one of Playproof's own metrics, and says yes or no.
+pub fn is_feature(metric: &str) -> bool {
+    stock(metric).is_some_and(|stock| stock.sort == Sort::Feature)
+}
+
 fn stock(metric: &str) -> Option<&'static Definition> {
     find(&embedded::METRICS, metric)
 }

@@ -4,6 +4,9 @@
 const embedded = JSON.parse(document.getElementById("embedded")?.textContent ?? "null");
 
 const POLL_MS = 1000;
+const SLOWEST_POLL_MS = 10_000;
+/** A server that is slow to answer is left alone for this many times as long. */
+const REST = 10;
 
 /** False in a report file, which has no server behind it. */
 export const isLive = !embedded;
@@ -55,10 +58,11 @@ export async function watch(path, signal, show) {
   let shown = await request(path, { signal });
   show(JSON.parse(shown));
   async function poll() {
+    const began = performance.now();
     const text = document.hidden ? shown : await request(path, { signal }).catch(() => null);
     if (signal.aborted) return;
     connection.dispatchEvent(new Event(text === null ? "lost" : "found"));
-    setTimeout(poll, POLL_MS);
+    setTimeout(poll, Math.min(SLOWEST_POLL_MS, Math.max(POLL_MS, REST * (performance.now() - began))));
     if (text !== null && text !== shown) show(JSON.parse((shown = text)));
   }
   setTimeout(poll, POLL_MS);

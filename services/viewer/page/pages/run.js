@@ -10,8 +10,10 @@ import { changesTab } from "../tabs/changes.js";
 import { docTab } from "../tabs/doc.js";
 import { findingsTab } from "../tabs/findings.js";
 import { footageTab } from "../tabs/footage.js";
+import { mapTab } from "../tabs/map.js";
 import { modelsTab } from "../tabs/models.js";
 import { overviewTab } from "../tabs/overview.js";
+import { playTab } from "../tabs/play.js";
 import { timelineTab } from "../tabs/timeline.js";
 
 /** @import { Run, Tab, TabVisit, Version, Visit } from "../types.js" */
@@ -22,6 +24,8 @@ const TABS = [
   docTab,
   findingsTab,
   footageTab,
+  mapTab,
+  playTab,
   changesTab,
   timelineTab,
   modelsTab,
@@ -55,7 +59,7 @@ export async function runPage({ path, signal, setTitle }) {
     redraw(head, heading(run), versionPicker(run, version, (v) => link(tab.id, { v })), bar);
     requestAnimationFrame(() => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo));
 
-    const watched = JSON.stringify([tab.id, version?.n, version?.kept, version ? null : run.state, tab.watches?.(run)]);
+    const watched = JSON.stringify([tab.id, version?.n, version?.reason ?? run.state, tab.watches?.(run)]);
     if (watched === drawn) return liveParts.forEach((update) => update(run));
     [drawn, liveParts] = [watched, []];
     erase.abort();
@@ -66,7 +70,8 @@ export async function runPage({ path, signal, setTitle }) {
       liveParts.push((now) => redraw(part, draw(now)));
       return part;
     };
-    redraw(body, tab.draw({ run, version, query, signal: erase.signal, link, live }));
+    const hasTab = (/** @type {string} */ id) => tabs.some((one) => one.id === id);
+    redraw(body, tab.draw({ run, version, query, signal: erase.signal, link, live, hasTab }));
   });
   return [head, body];
 }

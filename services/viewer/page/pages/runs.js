@@ -22,7 +22,7 @@ export async function runsPage({ query, signal, setTitle }) {
   const field = h("input", {
     type: "search",
     value: query.get("q"),
-    placeholder: "Search by title, file, id or model",
+    placeholder: "Title, file, id or model",
     "aria-label": "Search the runs",
     "aria-keyshortcuts": "/",
     oninput: (event) => choose({ q: event.target.value }),

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { number, sentence, words } from "../lib/format.js";
 import { empty, mark } from "../lib/ui.js";
 
-/** @import { Check, Finding, Run, Version } from "../types.js" */
+/** @import { Check, Doc, Finding, Run, Version } from "../types.js" */
 
 export const MATCHES_DOC = "matches_doc";
 
@@ -33,9 +33,10 @@ export function checkName(check) {
   return /^line_\d/.test(check.id) ? "Not read" : words(check.id);
 }
 
-/** @param {number | null} value @param {string} unit */
-export function amount(value, unit) {
-  return value === null ? "" : `${number(value)} ${unit}`.trim();
+/** What was measured, if anything. @param {Check} check @param {Doc} doc */
+export function amount({ id, measured, unit }, doc) {
+  if (measured === null) return "";
+  return doc.features.includes(id) ? (measured ? "Yes" : "No") : `${number(measured)} ${unit}`.trim();
 }
 
 /** @param {Finding} finding */
@@ -43,22 +44,36 @@ export function severity({ severity: level }) {
   return h("span", { class: `severity ${{ high: "bad", medium: "warn", low: "plain" }[level]}` }, words(level));
 }
 
+/** @param {Finding} finding */
+export function findingName({ kind, subject }) {
+  if (kind === "spec_mismatch") return `${words(subject)} differs from the doc`;
+  return words(kind === "other" && subject ? subject : kind);
+}
+
 /** What goes inside an `.item` that stands for a finding. @param {Finding} finding */
 export function findingLine(finding) {
-  const title = h("b", {}, finding.kind === "other" ? words(finding.subject) : words(finding.kind));
+  const title = h("b", {}, findingName(finding));
   const text = h("div", {}, h("div", { class: "line" }, title, finding.verdict === "confirmed" && severity(finding)), h("p", {}, sentence(finding.summary)));
   return [mark(finding.verdict), text];
 }
 
-/** What goes inside an `.item` that stands for a check. @param {Check} check */
-export function checkLine(check) {
-  const title = h("div", { class: "line" }, h("b", {}, checkName(check)), check.line !== null && h("small", {}, `line ${check.line}`));
+/** What goes inside an `.item` that stands for a check: a requirement goes by the doc's words. @param {Check} check @param {Run} run */
+export function checkLine(check, run) {
+  const asked = run.doc.requirements.find(({ id, line }) => id === check.id && line === check.line);
+  const title = h("div", { class: "line" }, h("b", {}, asked ? `“${asked.text}”` : checkName(check)), check.line !== null && h("small", {}, `line ${check.line}`));
   return [mark(check.result), h("div", {}, title, h("p", {}, sentence(check.note)))];
 }
 
-/** @param {Version} version */
-export function patchNotes(version) {
-  return version.notes.length > 0 && h("ul", { class: "notes" }, version.notes.map((note) => h("li", {}, note)));
+/** A note may begin with the ids of what it is for, which are put after it, in words. @param {Version} version */
+export function patchNotes({ notes, checks }) {
+  const nameOf = (/** @type {string} */ id) => (checks.some((check) => check.id === id) ? id : id.match(/^([a-z_]+)-[0-9a-f]{8}$/)?.[1]);
+  const items = notes.map((note) => {
+    const [, ids = "", change] = note.match(/^([\w, -]+): (.*)/s) ?? [];
+    const names = ids.split(", ").flatMap((id) => nameOf(id) ?? []);
+    if (names.length < ids.split(", ").length) return h("li", {}, sentence(note));
+    return h("li", {}, sentence(change), " ", [...new Set(names)].map((name) => h("span", { class: "tag", title: ids }, words(name))));
+  });
+  return items.length > 0 && h("ul", { class: "notes" }, items);
 }
 
 /** In place of a tab's content while no version is known. @param {Run} run */

@@ -11,20 +11,22 @@ import { icon, iconButton, select } from "../lib/ui.js";
 
 const FRAMES_PER_SECOND = 10;
 const TICKS_PER_FRAME = TICKS_PER_SECOND / FRAMES_PER_SECOND;
+const LEAD_UP_FRAMES = 4 * FRAMES_PER_SECOND;
 /** Seconds by which clips may part before one is moved. */
 const DRIFT = 0.15;
 /** @type {[number, string][]} */
-const SPEEDS = [[0.25, "¼×"], [0.5, "½×"], [1, "1×"], [2, "2×"], [4, "4×"]];
+export const SPEEDS = [[0.25, "¼×"], [0.5, "½×"], [1, "1×"], [2, "2×"], [4, "4×"]];
 
 /**
  * @param {Screen[]} screens
  * @param {object} options
  * @param {AbortSignal} options.signal
  * @param {number | null} [options.tick] Where to begin.
+ * @param {boolean} [options.leadsUp] Playing from `tick` begins a little before it, to show how it came about.
  * @param {{ tick: number, label: string }[]} [options.marks]
  * @param {(tick: number) => void} [options.onrest] Called when the user leaves it at a tick.
  */
-export function player(screens, { signal, tick, marks = [], onrest }) {
+export function player(screens, { signal, tick, leadsUp, marks = [], onrest }) {
   const videos = screens.map(({ film }) => videoOf(film));
   const figures = screens.map(({ film, caption }, index) => {
     const absence = film ? "This clip was left out to keep the report small." : "This was not filmed.";
@@ -41,6 +43,7 @@ export function player(screens, { signal, tick, marks = [], onrest }) {
   const scrubber = h("input", { type: "range", min: 0, max: lead.frames, "aria-label": "Position" });
   const time = h("span", { class: "time" });
   const toggle = iconButton("play", "Play", () => (isPlaying ? rest(frame) : play()));
+  const start = Math.min(lead.frames, frameAt(tick ?? 0, lead.ticks));
   let [frame, isPlaying] = [0, false];
 
   /** @param {number} to */
@@ -82,7 +85,8 @@ export function player(screens, { signal, tick, marks = [], onrest }) {
   }
 
   function play() {
-    if (frame >= lead.frames) seek(0);
+    if (leadsUp && frame === start) seek(start - LEAD_UP_FRAMES);
+    else if (frame >= lead.frames) seek(0);
     setPlaying(true);
     // A pause that comes before playing has begun rejects the promise, and is no fault.
     for (const { video, frames } of reels) if (frame < frames) video.play().catch(() => {});
@@ -114,7 +118,7 @@ export function player(screens, { signal, tick, marks = [], onrest }) {
     return h("button", { class: "pin", style, title: mark.label, "aria-label": `Go to: ${mark.label}`, onclick: () => rest(at) });
   });
   root.append(h("div", { class: "controls" }, toggle, h("div", { class: "track" }, scrubber, pins), time, back, next, speed));
-  seek(frameAt(tick ?? lead.ticks[0], lead.ticks));
+  seek(start);
   return root;
 }
 

@@ -44,7 +44,7 @@ function wording(run) {
     case "stopped":
       return ["The run was stopped", run.reason];
     case "failed":
-      return [run.is_refused ? "The input could not be used" : "The run failed, and says nothing against the game", run.reason];
+      return [run.is_refused ? "The input could not be used" : "The run failed", run.reason];
     case "passed":
       if (!best) return ["The doc was read", run.reason];
       if (!run.is_test) return ["The game works, and meets the doc", `Version ${best.n} reaches the target and meets every requirement.`];

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { score, sentence, words } from "../lib/format.js";
 import { badge, card, empty, icon, later, mark, meter, select } from "../lib/ui.js";
 import { diff } from "../parts/diff.js";
-import { amount, checkName, confirmed, fate, notJudged, numbered, patchNotes } from "../parts/judged.js";
+import { amount, checkName, confirmed, fate, findingName, notJudged, numbered, patchNotes } from "../parts/judged.js";
 
 /** @import { Check, Finding, Run, Tab, TabVisit, Version } from "../types.js" */
 
@@ -26,7 +26,7 @@ export const changesTab = {
     const story = h("div", { class: "pad stack" }, h("p", { class: "summary" }, `${version.kept ? "Kept" : "Rejected"}: ${version.reason}.`), patchNotes(version));
     const head = card({ title: [`Version ${version.n}`, badge(fate(run, version))], aside: rival }, story);
     const detail = base
-      ? [effects(base, version, link), later(get(path(base), signal).then(diff))]
+      ? [effects(run, base, version, link), later(get(path(base), signal).then(diff))]
       : h("div", { class: "card" }, empty("This is where the run began", run.versions.length > 1 ? "Choose a later version to see what it changed." : "There is no earlier version to compare it with."));
     return h("div", { class: "columns changes" }, live((now) => versions(now, version, link)), h("div", { class: "stack" }, head, detail));
   },
@@ -42,13 +42,13 @@ function versions(run, shown, link) {
   return card({ title: "Versions" }, items);
 }
 
-/** @param {Version} base @param {Version} version @param {TabVisit["link"]} link */
-function effects(base, version, link) {
+/** @param {Run} run @param {Version} base @param {Version} version @param {TabVisit["link"]} link */
+function effects(run, base, version, link) {
   const [before, after] = [confirmed(base), confirmed(version)];
   const missingFrom = (/** @type {Finding[]} */ list) => (/** @type {Finding} */ finding) => !list.some(({ id }) => id === finding.id);
   /** @param {Finding} finding @param {Version} of @param {string} status @param {string} label */
   function item(finding, of, status, label) {
-    const text = h("div", {}, h("div", { class: "line" }, h("b", {}, words(finding.kind)), badge(status, label)), h("p", {}, sentence(finding.summary)));
+    const text = h("div", {}, h("div", { class: "line" }, h("b", {}, findingName(finding)), badge(status, label)), h("p", {}, sentence(finding.summary)));
     return h("a", { class: "item", href: link("findings", { v: of.n, finding: finding.id }) }, text);
   }
   const findings = [
@@ -58,14 +58,14 @@ function effects(base, version, link) {
   const checks = version.checks.flatMap((check) => {
     const old = base.checks.find(({ id }) => id === check.id);
     if (!old || (old.result === check.result && (check.result === "pass" || old.measured === check.measured))) return [];
-    return [h("div", { class: "item shift" }, h("b", {}, checkName(check)), state(old), icon("next"), state(check))];
+    return [h("div", { class: "item shift" }, h("b", {}, checkName(check)), state(old, run), icon("next"), state(check, run))];
   });
   const footage = h("a", { href: link("footage", { v: version.n, with: base.n }) }, "Footage side by side");
   const isSame = findings.length + checks.length === 0;
   return card({ title: `Score ${score(base.score)} → ${score(version.score)}`, aside: footage }, findings, checks, isSame && h("p", { class: "pad muted" }, "No check or finding differs."));
 }
 
-/** @param {Check} check */
-function state(check) {
-  return h("span", { class: "aside" }, mark(check.result), amount(check.measured, check.unit) || words(check.result));
+/** @param {Check} check @param {Run} run */
+function state(check, run) {
+  return h("span", { class: "aside" }, mark(check.result), amount(check, run.doc) || words(check.result));
 }

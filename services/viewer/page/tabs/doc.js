@@ -21,19 +21,20 @@ export const docTab = {
     const places = placesOf(doc.blocks);
     const checksAt = Map.groupBy(checks, (check) => places(check.line));
     const skippedAt = Map.groupBy(doc.skipped, (skipped) => places(skipped.line));
+    const wordsOf = new Map(doc.requirements.map(({ id, text }) => [id, text]));
     const sought = query.has("line") && places(Number(query.get("line")));
     const rows = doc.blocks.map((block) => {
       const own = checksAt.get(block) ?? [];
       const worst = Object.keys(RESULTS).find((result) => own.some((check) => check.result === result));
       const reasons = block.kind === "heading" ? [] : new Set(skippedAt.get(block)?.map((skipped) => skipped.reason));
-      const results = [...own.map((check) => result(check, link)), ...[...reasons].map((reason) => h("small", {}, sentence(reason)))];
+      const results = [...own.map((check) => result(check, doc, link)), ...[...reasons].map((reason) => h("small", {}, sentence(reason)))];
       const props = {
         class: `doc-row doc-${block.kind === "row" ? "cells" : block.kind} ${worst ? toneOf(worst) : ""}`,
         "data-results": own.map((check) => check.result).join(" "),
         "data-reveal": block === sought,
       };
       const line = h("a", { class: "line-number", href: link("doc", { line: block.lines[0] }), "data-row": own.length > 0, tabindex: own.length === 0 && -1 }, block.lines[0]);
-      return h("div", props, line, prose(block), h("div", { class: "results" }, results));
+      return h("div", props, line, prose(block, own, wordsOf), h("div", { class: "results" }, results));
     });
     const sheet = h("div", { class: "card doc" }, rows);
     const assumed = h("ul", { class: "notes" }, doc.assumptions.map((text) => h("li", {}, sentence(text))));
@@ -61,17 +62,38 @@ function placesOf(blocks) {
   return (/** @type {number | null} */ line) => byLine[Math.min(line ?? 0, byLine.length - 1)];
 }
 
-/** @param {Block} block */
-function prose({ kind, depth, cells }) {
-  const texts = cells.map((cell) => cell.map(([tag, text]) => h(tag, {}, text)));
+/** The block's text, in which the words of each requirement are underlined by its result. @param {Block} block @param {Check[]} checks @param {Map<string, string>} wordsOf */
+function prose({ kind, depth, cells }, checks, wordsOf) {
+  const texts = cells.map((cell) => {
+    const whole = cell.map(([, text]) => text).join("");
+    /** The result at each character. Worse ones are written last. @type {string[]} */
+    const results = Array.from({ length: checks.length > 0 ? whole.length : 0 }, () => "");
+    for (const result of Object.keys(RESULTS).reverse()) {
+      for (const asked of checks.flatMap((check) => (check.result === result && wordsOf.get(check.id)) || [])) {
+        const at = whole.indexOf(asked);
+        if (at >= 0) results.fill(result, at, at + asked.length);
+      }
+    }
+    let offset = 0;
+    return cell.map(([tag, text]) => h(tag, {}, underlined(text, results.slice(offset, (offset += text.length)))));
+  });
   if (kind === "heading") return h("div", { class: "prose", role: "heading", "aria-level": depth + 1 }, texts);
   const isTable = kind === "row" || kind === "header";
   return h("div", { class: "prose", style: { "--depth": depth } }, isTable ? texts.map((text) => h("div", {}, text)) : texts);
 }
 
-/** @param {Check} check @param {TabVisit["link"]} link */
-function result(check, link) {
-  const value = h("span", { class: "value" }, amount(check.measured, check.unit));
+/** @param {string} text @param {string[]} results */
+function underlined(text, results) {
+  const starts = [0, ...results.flatMap((result, at) => (at > 0 && result !== results[at - 1] ? [at] : []))];
+  return starts.map((start, index) => {
+    const part = text.slice(start, starts[index + 1]);
+    return results[start] ? h("u", { class: toneOf(results[start]) }, part) : part;
+  });
+}
+
+/** @param {Check} check @param {Doc} doc @param {TabVisit["link"]} link */
+function result(check, doc, link) {
+  const value = h("span", { class: "value" }, amount(check, doc));
   const evidence = check.findings.slice(0, 1).map((finding) => h("a", { href: link("findings", { finding }) }, "See it"));
   const note = sentence(check.note.replace(/^not read: /, ""));
   const why = (check.result !== "pass" || check.measured === null) && h("p", {}, note, " ", evidence);

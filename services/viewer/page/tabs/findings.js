@@ -1,11 +1,10 @@
 // Every claim by its verdict, beside the footage of the chosen one at its tick.
 
-import { isLive } from "../lib/data.js";
 import { h, redraw } from "../lib/dom.js";
 import { clock, number, sentence, words } from "../lib/format.js";
 import { remember } from "../lib/route.js";
 import { badge, card, empty, icon, mark } from "../lib/ui.js";
-import { confirmed, findingLine, notJudged, severity } from "../parts/judged.js";
+import { confirmed, findingLine, findingName, notJudged, severity } from "../parts/judged.js";
 import { player } from "../parts/player.js";
 
 /** @import { Finding, Run, Tab, TabVisit, Version } from "../types.js" */
@@ -62,10 +61,10 @@ export const findingsTab = {
 };
 
 /** @param {Finding} finding @param {Version} version @param {TabVisit} visit */
-function evidence(finding, version, { run, signal, link }) {
+function evidence(finding, version, { run, signal, link, hasTab }) {
   const { id, tick, place, test } = finding;
   const film = filmOf(finding, version, run);
-  const marks = tick === null ? [] : [{ tick, label: words(finding.kind) }];
+  const marks = tick === null ? [] : [{ tick, label: findingName(finding) }];
   const failing = version.checks.filter((check) => check.findings.includes(id));
   const checks = failing.map((check) => (check.line === null ? h("span", {}, words(check.id)) : h("a", { href: link("doc", { line: check.line }) }, `${words(check.id)} (line ${check.line})`)));
   const facts = Object.entries({
@@ -78,13 +77,13 @@ function evidence(finding, version, { run, signal, link }) {
     Id: h("code", {}, id),
   });
   const actions = [
-    isLive && finding.tape && h("a", { class: "button", href: link("play", { finding: id }) }, icon("play"), "Replay in the game"),
-    place && h("a", { class: "button", href: link("map", { finding: id }) }, "Show on the map"),
+    hasTab("play") && finding.tape && h("a", { class: "button", href: link("play", { finding: id }) }, icon("play"), "Replay in the game"),
+    hasTab("map") && place && h("a", { class: "button", href: link("map", { finding: id }) }, "Show on the map"),
   ].filter(Boolean);
   const signs = [run.accepted.includes(id) && badge("accepted"), finding.verdict === "confirmed" && severity(finding), badge(finding.verdict)];
   return card(
-    { title: words(finding.kind), aside: signs },
-    film && player([{ film }], { signal, tick, marks }),
+    { title: findingName(finding), aside: signs },
+    film && player([{ film }], { signal, tick, marks, leadsUp: true }),
     h(
       "div",
       { class: "pad stack" },
@@ -120,7 +119,7 @@ function fixed(run, version, link) {
       const last = run.versions.findLast((one) => one.kept && one.n < mender.n && one.findings.some((finding) => finding.id === id));
       const finding = last?.findings.find((one) => one.id === id);
       if (!last || !finding || back.has(id)) return [];
-      const title = h("div", { class: "line" }, h("b", {}, words(finding.kind)), h("small", {}, `fixed in v${mender.n}`));
+      const title = h("div", { class: "line" }, h("b", {}, findingName(finding)), h("small", {}, `fixed in v${mender.n}`));
       const text = h("div", {}, title, h("p", {}, sentence(finding.summary)));
       return [h("a", { class: "item", href: link("findings", { v: last.n, finding: id }), "data-row": true }, mark("fixed"), text)];
     }),

@@ -14,7 +14,7 @@ import { player } from "../parts/player.js";
 export const footageTab = {
   id: "footage",
   label: "Footage",
-  draw({ run, version, query, signal, link }) {
+  draw({ run, version, query, signal, link, hasTab }) {
     if (!version) return notJudged(run);
     const shown = version;
     const others = run.versions.filter((one) => one !== shown && one.media.clips.length > 0);
@@ -57,7 +57,7 @@ export const footageTab = {
       const screens = versions.map((one) => ({ film: clipOf(one), caption: other && caption(run, one) }));
       redraw(
         root,
-        h("div", { class: "tools" }, h("div", { class: "segments", role: "group", "aria-label": "Clip" }, buttons), rival, isLive && clipOf(shown) && takeOver, reel),
+        h("div", { class: "tools" }, h("div", { class: "segments", role: "group", "aria-label": "Clip" }, buttons), rival, hasTab("play") && clipOf(shown) && takeOver, reel),
         h("div", { class: "card" }, player(screens, { signal, tick: state.tick, marks, onrest })),
       );
     }

@@ -4,7 +4,7 @@ import { fileUrl, get } from "../lib/data.js";
 import { h, redraw } from "../lib/dom.js";
 import { clock, counted, dollars, number, words } from "../lib/format.js";
 import { remember } from "../lib/route.js";
-import { card, failure, later, stat, table } from "../lib/ui.js";
+import { card, failure, stat, table } from "../lib/ui.js";
 
 /** @import { Call, Run, Tab, Usage } from "../types.js" */
 /** @typedef {{ text: string } | { film: { label: string, stills: { tick: number, image: string }[] } }} Part */
@@ -24,7 +24,6 @@ export const modelsTab = {
 
     function show() {
       const [n, call] = [chosen, latest.calls[chosen - 1]];
-      if (!detail.firstChild) return redraw(detail, later(get(`runs/${run.run}/calls/${n}`, signal).then((said) => exchange(said, call))));
       get(`runs/${run.run}/calls/${n}`, signal)
         .then((said) => exchange(said, call), failure)
         .then((content) => n === chosen && redraw(detail, content));
@@ -64,7 +63,7 @@ function spending({ usage, calls: all }) {
     stat("Tokens out", number(usage.output_tokens)),
     stat("Cost", cost(usage), usage.dollars === 0 && usage.calls > 0 && "No model has a price"),
   );
-  return h("section", { class: "card" }, stats, table(["Role", "Model", "Calls#", "In#", "Out#", "Cost#"], rows));
+  return h("section", { class: "card spending" }, stats, table(["Role", "Model", "Calls#", "In#", "Out#", "Cost#"], rows));
 }
 
 /** @param {Run} run @param {number} chosen @param {(n: number) => void} choose */

@@ -1,12 +1,14 @@
 // The first look: whether the game works, what is wrong, and what changed.
 
+import { fileUrl } from "../lib/data.js";
 import { h, redraw } from "../lib/dom.js";
 import { counted, duration, number, score, sentence, words } from "../lib/format.js";
-import { badge, card, empty, stat } from "../lib/ui.js";
+import { badge, card, mark, stat } from "../lib/ui.js";
 import { scoreChart } from "../parts/chart.js";
 import { MATCHES_DOC, amount, checkLine, confirmed, fate, findingLine, patchNotes, requirements } from "../parts/judged.js";
 import { player } from "../parts/player.js";
 import { status } from "../parts/status.js";
+import { timeline } from "./timeline.js";
 
 /** @import { Clip, Run, Tab, TabVisit, Version } from "../types.js" */
 
@@ -20,9 +22,9 @@ export const overviewTab = {
   draw(visit) {
     const { version, live, link } = visit;
     const verdict = h("section", { class: "card" }, live((run) => [status(run), version && figures(run, version)]));
-    if (!version) return verdict;
-    const left = h("div", { class: "stack" }, faults(version, link), live((run) => changes(run, link)), howPlayed(version));
-    const right = h("div", { class: "stack" }, footage(version, visit), checks(version));
+    if (!version) return h("div", { class: "stack" }, verdict, visit.run.timeline.length > 0 && live(timeline));
+    const left = h("div", { class: "stack" }, faults(version, visit), live((run) => changes(run, link)), live(assets), howPlayed(version));
+    const right = h("div", { class: "stack" }, footage(version, visit), checks(version, visit.run));
     return h("div", { class: "stack overview" }, verdict, h("div", { class: "columns" }, left, right));
   },
 };
@@ -40,17 +42,17 @@ function figures(run, version) {
   const stats = h(
     "div",
     { class: "stats" },
-    stat("Score", score(version.score), run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain]),
+    stat(run.is_test ? "Score" : `Score of version ${version.n}`, score(version.score), run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain]),
     asked.length > 0 && stat("Requirements met", `${count("pass")} of ${asked.length}`, unmet.join(", ") || "All that the doc asks"),
     stat("Confirmed faults", number(faulty), others.join(", ") || (faulty > 0 ? "Each one tested" : "None found")),
     stat("Played by bots", duration(version.play.game_seconds), `${duration(version.play.filmed_seconds)} filmed`),
   );
   const isOther = version.n !== run.best;
-  return [isOther && h("p", { class: "aside-note" }, badge(fate(run, version)), `Below is version ${version.n}: ${version.reason}.`), stats];
+  return [isOther && h("p", { class: "aside-note" }, h("b", {}, `What follows is of version ${version.n}, ${version.kept ? "which a later one replaced" : "which was rejected"}.`)), stats];
 }
 
-/** Findings, then the checks that fail for some other reason. @param {Version} version @param {TabVisit["link"]} link */
-function faults(version, link) {
+/** Findings, then the checks that fail for some other reason. @param {Version} version @param {TabVisit} visit */
+function faults(version, { run, link }) {
   const findings = confirmed(version);
   const ids = new Set(findings.map((finding) => finding.id));
   const missed = ["fail", "unknown"].flatMap((result) => version.checks.filter((check) => check.result === result));
@@ -58,9 +60,9 @@ function faults(version, link) {
     ...findings.map((finding) => h("a", { class: "item", href: link("findings", { finding: finding.id }), "data-row": true }, findingLine(finding))),
     ...missed
       .filter((check) => !check.findings.some((id) => ids.has(id)))
-      .map((check) => h("a", { class: "item", href: check.line !== null && link("doc", { line: check.line }), "data-row": check.line !== null }, checkLine(check))),
+      .map((check) => h("a", { class: "item", href: check.line !== null && link("doc", { line: check.line }), "data-row": check.line !== null }, checkLine(check, run))),
   ];
-  if (items.length === 0) return card({ title: "What is wrong", class: "faults" }, empty("Nothing", "Every check passes, and no fault was confirmed."));
+  if (items.length === 0) return card({ title: "What is wrong" }, h("div", { class: "item" }, mark("pass"), "Nothing. Every check passes, and no fault was confirmed."));
   const rest = items.slice(MOST_FAULTS);
   const more = rest.length > 0 && h("details", { class: "fold" }, h("summary", {}, `${rest.length} more`), rest);
   return card({ title: ["What is wrong", h("span", { class: "count" }, items.length)], class: "faults" }, items.slice(0, MOST_FAULTS), more);
@@ -75,7 +77,7 @@ function changes(run, link) {
     const text = h("div", {}, title, h("p", {}, sentence(version.reason)), patchNotes(version));
     return h("a", { class: "item", href: link("changes", { v: version.n }), "data-row": true }, text);
   });
-  const all = h("a", { href: link("changes") }, `All ${run.versions.length} versions`);
+  const all = h("a", { href: link("changes") }, "Details and code");
   return card({ title: "What changed", aside: all }, h("div", { class: "pad" }, scoreChart(run, (v) => link("changes", { v }))), items);
 }
 
@@ -98,16 +100,29 @@ function footage(version, { signal, link }) {
   return screen;
 }
 
-/** @param {Version} version */
-function checks(version) {
+/** @param {Version} version @param {Run} run */
+function checks(version, run) {
   const stock = version.checks.filter((check) => check.criterion !== MATCHES_DOC && check.result !== "not_applicable");
   const measured = version.checks.filter((check) => check.result === "not_applicable" && check.measured !== null);
+  stock.sort((a, b) => Number(a.result === "pass") - Number(b.result === "pass"));
   const passed = stock.filter((check) => check.result === "pass").length;
-  const facts = measured.map((check) => [h("dt", {}, words(check.id)), h("dd", {}, amount(check.measured, check.unit))]);
+  const facts = measured.map((check) => [h("dt", {}, words(check.id)), h("dd", {}, amount(check, run.doc))]);
   return [
-    stock.length > 0 && card({ title: "Checks", aside: `${passed} of ${stock.length} pass`, class: "checks" }, stock.map((check) => h("div", { class: "item" }, checkLine(check)))),
+    stock.length > 0 && card({ title: "Checks", aside: `${passed} of ${stock.length} pass`, class: "checks" }, stock.map((check) => h("div", { class: "item" }, checkLine(check, run)))),
     facts.length > 0 && card({ title: "Also measured" }, h("dl", { class: "pairs pad" }, facts)),
   ];
+}
+
+/** @param {Run} run */
+function assets(run) {
+  const items = run.assets.map(({ name, service, file, preview, summary, cause }) => {
+    const picture = preview ?? file;
+    const src = picture?.endsWith(".png") && fileUrl(picture);
+    const title = h("div", { class: "line" }, h("b", {}, words(name)), h("small", {}, service));
+    return h("div", { class: "item" }, src ? h("img", { class: "asset", src, alt: "" }) : mark(file ? "done" : "failed"), h("div", {}, title, h("p", {}, sentence(summary ?? cause ?? ""))));
+  });
+  const paid = run.assets.reduce((sum, asset) => sum + asset.paid_requests, 0);
+  return items.length > 0 && card({ title: "Assets", aside: counted(paid, "paid request") }, items);
 }
 
 /** @param {Version} version */

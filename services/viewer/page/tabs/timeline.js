@@ -17,7 +17,7 @@ export const timelineTab = {
 };
 
 /** @param {Run} run */
-function timeline(run) {
+export function timeline(run) {
   const spans = run.timeline.map((span, index) => ({ ...span, index }));
   if (spans.length === 0) return h("div", { class: "card" }, empty("No job has been opened"));
   const needs = Map.groupBy(spans, (span) => span.parent);
