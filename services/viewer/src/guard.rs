@@ -130,7 +130,7 @@ fn is_from_elsewhere(headers: &HeaderMap) -> bool {
         || matches!(text(headers, "sec-fetch-site"), "cross-site" | "same-site")
 }
 
-fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
+pub fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
     headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 

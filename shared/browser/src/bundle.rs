@@ -12,7 +12,7 @@ macro_rules! modules {
 }
 
 /// Each may import only from those before it.
-const MODULES: &[(&str, &str)] = modules![
+pub(crate) const MODULES: &[(&str, &str)] = modules![
     "stage",
     "hash",
     "clock",
@@ -57,14 +57,16 @@ const MODULES: &[(&str, &str)] = modules![
 ];
 
 /// Defines `createDriver(settings)` in the stage page.
-pub(crate) static DRIVER: LazyLock<String> = LazyLock::new(|| {
+pub(crate) static DRIVER: LazyLock<String> = LazyLock::new(|| bundle(MODULES));
+
+pub(crate) fn bundle(modules: &[(&str, &str)]) -> String {
     let import =
         Regex::new(r#"(?m)^import (\{[^}]*\}) from "\./([a-z0-9-]+)\.js";"#).expect("a valid pattern");
     let export = Regex::new(r"(?m)^export ((?:const|class|function|async function) ([A-Za-z0-9_]+))")
         .expect("a valid pattern");
     let mut script =
         String::from("globalThis.createDriver = (driverSettings) => { 'use strict'; const modules = {};\n");
-    for (name, source) in MODULES {
+    for (name, source) in modules {
         let exported: Vec<_> = export.captures_iter(source).map(|found| found[2].to_owned()).collect();
         let source = import.replace_all(source, r#"const $1 = modules["$2"];"#);
         let source = export.replace_all(&source, "$1");
@@ -74,4 +76,4 @@ pub(crate) static DRIVER: LazyLock<String> = LazyLock::new(|| {
         );
     }
     script + "return modules.calls.driver; };\n//# sourceURL=playproof-driver"
-});
+}

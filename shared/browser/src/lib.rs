@@ -7,6 +7,7 @@ mod bundle;
 mod cdp;
 mod chromium;
 mod film;
+pub mod live;
 mod page;
 mod pool;
 mod preflight;

@@ -58,7 +58,7 @@ pub(crate) fn answer(cdp: &Cdp, site: &Site, paused: Paused) {
 }
 
 /// `import()` is syntax, so the driver cannot wrap it. This hands each use to the driver's `heldImport`.
-fn hold_imports(source: &[u8]) -> Cow<'_, [u8]> {
+pub fn hold_imports(source: &[u8]) -> Cow<'_, [u8]> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
         // Told from a method named `import` by what comes before it, or by a string for its argument.
         Regex::new(r#"(?-u)(await\s*|return\s+|[=(\[?]\s*|=>\s*)import\(|(^|[\s;,:{}])import\((["'`])"#)

@@ -51,6 +51,11 @@ impl Site {
         url
     }
 
+    /// The path of the entry's URL.
+    pub fn entry_path(&self) -> String {
+        self.entry_url().path().to_owned()
+    }
+
     /// The file that `url` names, with the path that gives its type.
     pub(crate) fn find(&self, url: &Url) -> Option<(String, &Bytes)> {
         if !is_own(url) {
@@ -69,7 +74,8 @@ impl Site {
         self.locate(url_path).map(|(path, body)| (body, content_type(path)))
     }
 
-    fn locate(&self, url_path: &str) -> Option<(&String, &Bytes)> {
+    /// The name and the bytes of the file at the path of a URL.
+    pub fn locate(&self, url_path: &str) -> Option<(&String, &Bytes)> {
         let mut path =
             percent_decode_str(url_path.trim_start_matches('/')).decode_utf8_lossy().replace("//", "/");
         if path.is_empty() || path.ends_with('/') {

@@ -14,6 +14,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use playproof_browser::Site;
 use playproof_proto::Problem;
 use playproof_recorder::load_site;
+use playproof_viewer::booth::{Booth, is_top_page};
 use serde_json::json;
 use tokio::net::TcpListener;
 use url::Url;
@@ -24,10 +25,6 @@ use crate::drive::on_interrupt;
 use crate::game_files::{Extras, read_game};
 use crate::home::{Home, version_of};
 use crate::print::Printer;
-
-/// A game is untrusted code in the user's own browser, so it may load only its own files.
-const OWN_FILES_ONLY: &str =
-    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'";
 
 pub async fn play(args: PlayArgs, home: &Home, printer: Printer) -> Result<Exit> {
     let site = if Path::new(&args.target).exists() {
@@ -42,17 +39,17 @@ pub async fn play(args: PlayArgs, home: &Home, printer: Printer) -> Result<Exit>
     let listener = listener.map_err(|error| {
         Problem::new(format!("cannot listen on port {port}: {error}"), "leave out --port")
     })?;
-    let mut url = Url::parse(&format!("http://{}", listener.local_addr()?))?;
-    url.path_segments_mut().expect("an http URL has a path").extend(site.entry.split('/'));
+    let address = listener.local_addr()?;
+    let url = Url::parse(&format!("http://{address}{}", site.entry_path()))?;
 
     let interrupted = on_interrupt()?;
     printer.print(&json!({ "url": url.as_str() }), || format!("Play at {url} (Ctrl-C to stop)"));
     if !args.no_open && std::io::stdout().is_terminal() && !open_browser(&url) {
         printer.note("No browser would open; use the address above.");
     }
-    let shared = Arc::new((site, url));
+    let site = Arc::new(site);
     let app = Router::new()
-        .fallback(async move |uri: Uri, headers: HeaderMap| respond(&shared.0, &shared.1, &uri, &headers));
+        .fallback(async move |uri: Uri, headers: HeaderMap| respond(&site, address.port(), &uri, &headers));
     interrupted.run_until_cancelled(axum::serve(listener, app).into_future()).await.transpose()?;
     Ok(Exit::Met)
 }
@@ -74,20 +71,23 @@ pub fn open_browser(url: &Url) -> bool {
     })
 }
 
-fn respond(site: &Site, page: &Url, uri: &Uri, headers: &HeaderMap) -> Response {
-    // Another name for this address means that a web site has pointed its DNS here to read the files.
+fn respond(site: &Site, port: u16, uri: &Uri, headers: &HeaderMap) -> Response {
+    // Loopback's two names are two origins: one for the page that frames the game, and one for the game.
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    if !matches!(host.split(':').next(), Some("127.0.0.1" | "localhost")) {
-        return StatusCode::FORBIDDEN.into_response();
+    let (name, port) =
+        host.split_once(':').map_or((host, port), |(name, asked)| (name, asked.parse().unwrap_or(port)));
+    let other = match name {
+        "127.0.0.1" => "localhost",
+        "localhost" => "127.0.0.1",
+        // A web site has pointed its DNS here to read the files.
+        _ => return StatusCode::FORBIDDEN.into_response(),
+    };
+    if is_top_page(headers) {
+        let query: String = uri.query().iter().map(|query| format!("?{query}")).collect();
+        return Booth::Real.frame(site, &format!("http://{other}:{port}"), &query);
     }
     if uri.path() == "/" {
-        return Redirect::temporary(page.path()).into_response();
+        return Redirect::temporary(&site.entry_path()).into_response();
     }
-    let Some((bytes, kind)) = site.file(uri.path()) else { return StatusCode::NOT_FOUND.into_response() };
-    let headers = [
-        (header::CONTENT_TYPE, kind.to_string()),
-        (header::CONTENT_SECURITY_POLICY, OWN_FILES_ONLY.to_owned()),
-        (header::CACHE_CONTROL, "no-store".to_owned()),
-    ];
-    (headers, bytes.clone()).into_response()
+    Booth::Real.serve(site, uri.path(), headers)
 }
