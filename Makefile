@@ -17,11 +17,12 @@ test: setup-dev
 	cargo test --workspace --locked
 	node services/viewer/tests/all.js
 
-lint: setup-dev
+lint:
+	@deploy/setup.sh lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	npm run --silent lint
-	shellcheck deploy/setup.sh .ci/run
+	shellcheck deploy/*.sh .ci/run
 
 bench: setup-dev build
 	cargo build --release --locked -p playproof --examples

@@ -1,8 +1,9 @@
 #!/bin/sh
 # Installs what is missing to build and run Playproof. With `dev`, also what the tests and linters need.
+# `lint` is `dev` without the servers of the fleet tests.
 set -eu
 cd "$(dirname "$0")/.."
-PATH="$PWD/target/node/bin:$PWD/target/tools/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
+PATH="$PWD/target/node/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
 mode=${1:-run}
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -20,10 +21,14 @@ setup_apt() {
         is_installed "$package" || missing="$missing $package"
     done
     has nats-server || missing="$missing nats-server"
-    if [ "$mode" = dev ]; then
+    if [ "$mode" != run ]; then
+        has openssl || missing="$missing openssl"
+        has unshare || missing="$missing util-linux"
         has ps || missing="$missing procps"
         has ffmpeg || missing="$missing ffmpeg"
         has shellcheck || missing="$missing shellcheck"
+        has bwrap || missing="$missing bubblewrap"
+        has blender || missing="$missing blender python3-numpy"
     fi
     [ -n "$missing" ] || ! has_browser || return 0
 
@@ -54,7 +59,7 @@ install_browser() {
 
 setup_brew() {
     formulas="pkgconf ffmpeg nats-server"
-    [ "$mode" != dev ] || formulas="$formulas node shellcheck micromamba prometheus"
+    [ "$mode" = run ] || formulas="$formulas node shellcheck micromamba prometheus"
     for formula in $formulas; do
         brew list "$formula" >/dev/null 2>&1 || brew install "$formula"
     done
@@ -104,8 +109,12 @@ setup_fleet_tools() {
     micromamba create --yes --quiet --prefix "$PWD/target/tools" --override-channels --channel conda-forge $packages
 }
 
-# Unpacked and not installed, because the package would start a server for the whole network.
-unpack_prometheus() {
+setup_prometheus() {
+    if ! has apt-get; then
+        ln -s "$(command -v prometheus)" "$(command -v promtool)" target/tools/bin
+        return
+    fi
+    # Unpacked and not installed, because the package would start a server for the whole network.
     folder=$(mktemp -d)
     download() { (cd "$folder" && apt-get download prometheus); }
     download 2>/dev/null || { as_root apt-get update && download; }
@@ -122,9 +131,12 @@ else
     echo "warning: neither apt nor Homebrew is here; install Chromium, nats-server, clang and FFmpeg's libraries" >&2
 fi
 setup_rust
-if [ "$mode" = dev ]; then
+# A template may embed a file of an npm package.
+if [ "$mode" != run ] || grep -qs 'npm:' templates/*/manifest.yaml; then
     setup_node
     npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
+fi
+if [ "$mode" = dev ]; then
     setup_fleet_tools
-    if ! has prometheus && has apt-get; then unpack_prometheus; fi
+    [ -x target/tools/bin/promtool ] || setup_prometheus
 fi

@@ -46,3 +46,43 @@ impl SpanProcessor for Families {
         self.batches.shutdown_with_timeout(timeout)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use opentelemetry::trace::{
+        SpanContext, TraceContextExt, TraceFlags, TraceState, Tracer, TracerProvider,
+    };
+    use opentelemetry_sdk::trace::{SdkTracerProvider, SpanExporter};
+
+    use super::*;
+
+    #[derive(Debug)]
+    struct Names(mpsc::Sender<String>);
+
+    impl SpanExporter for Names {
+        async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
+            batch.into_iter().for_each(|span| self.0.send(span.name.into()).unwrap());
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn spans_leave_after_their_job_and_those_of_no_run_never_do() {
+        let (sender, names) = mpsc::channel();
+        let families = Families::new(Arc::new(BatchSpanProcessor::builder(Names(sender)).build()));
+        let provider = SdkTracerProvider::builder().with_span_processor(families).build();
+        let tracer = provider.tracer("test");
+        let within = |name, parent: &Context| parent.with_span(tracer.start_with_context(name, parent));
+        let sent = || provider.force_flush().map(|()| names.try_iter().collect::<Vec<_>>()).unwrap();
+
+        let round = SpanContext::new(1.into(), 1.into(), TraceFlags::SAMPLED, true, TraceState::NONE);
+        let job = within("job", &Context::new().with_remote_span_context(round));
+        drop(within("upload", &within("call", &job)));
+        drop(within("part", &within("stray", &Context::new())));
+        assert_eq!(sent(), [""; 0]);
+        drop(job);
+        assert_eq!(sent(), ["job", "call", "upload"]);
+    }
+}

@@ -3,6 +3,7 @@
 mod access;
 mod audit;
 mod crew;
+mod deploy;
 mod faults;
 mod relay;
 pub mod servers;

@@ -3,6 +3,9 @@
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use reqwest::blocking::Client;
 
 use crate::harness::{Running, checkout, wait_until};
 
@@ -32,10 +35,13 @@ pub fn start_logged(command: &mut Command, log: &Path) -> Running {
     Running::of(command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log))
 }
 
+/// Shared, since making one reads every certificate of the system.
+pub static CLIENT: LazyLock<Client> =
+    LazyLock::new(|| Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap());
+
 /// The body of a reply with status 200.
 pub fn get(port: u16, path: &str) -> Option<String> {
-    let reply = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
-    reply.get(format!("http://127.0.0.1:{port}{path}")).send().ok()?.error_for_status().ok()?.text().ok()
+    CLIENT.get(format!("http://127.0.0.1:{port}{path}")).send().ok()?.error_for_status().ok()?.text().ok()
 }
 
 pub struct Minio {
