@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::web::PolicyPlay;
-use crate::{AssetPlan, Task, File, Footage, Game, Key, Stage};
+use crate::{AssetPlan, File, Footage, Game, Key, Stage, Task};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

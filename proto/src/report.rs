@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Asset, BatchId, Check, Exchange, Finding, JobId, Media, ModelRole, PlaySummary, RunId, Stage, Tally, Usage};
+use crate::{
+    Asset, BatchId, Check, Exchange, Finding, JobId, Media, ModelRole, PlaySummary, RunId, Stage, Tally,
+    Usage,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::web::{Experiment, Playtest, Recording};
-use crate::{Asset, AssetTask, FurnishTask, 
-    AskTask, Baseline, Check, Claim, Exchange, File, Finding, Footage, Frames, Game, Judgement, Key, Media,
-    Policy, Rating, Rubric, Spec, Stage, Still, TemplateSource,
+use crate::{
+    AskTask, Asset, AssetTask, Baseline, Check, Claim, Exchange, File, Finding, Footage, Frames, FurnishTask,
+    Game, Judgement, Key, Media, Policy, Rating, Rubric, Spec, Stage, Still, TemplateSource,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

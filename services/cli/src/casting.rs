@@ -45,7 +45,11 @@ pub fn cast(
 }
 
 /// The asset services that the flags name, or else the settings.
-pub fn assets(names: Option<Vec<String>>, limit: Option<u32>, settings: &Settings) -> Result<Option<AssetPlan>, Problem> {
+pub fn assets(
+    names: Option<Vec<String>>,
+    limit: Option<u32>,
+    settings: &Settings,
+) -> Result<Option<AssetPlan>, Problem> {
     let names = names.or(settings.assets.clone()).unwrap_or_default();
     let limit = limit.or(settings.max_assets).unwrap_or(playproof_assets::DEFAULT_LIMIT);
     playproof_assets::plan(&names, limit, &Catalog::new(settings.models.clone(), []))

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use playproof_coordinator::{Journal, Run};
 use playproof_model::Document;
-use playproof_proto::{Answer, Key, ModelRole, Problem, Prompt, RunId, RunState, Summary, Until};
+use playproof_proto::{Answer, Key, ModelRole, Problem, Prompt, RunId, RunState, Summary, Task, Until};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -29,7 +29,8 @@ pub fn short_id(call: &str) -> &str {
 /// The unanswered requests of every unfinished run, oldest run first.
 pub async fn requests(home: &Home) -> Result<Vec<Request>> {
     let is_unfinished = |summary: &Summary| !matches!(summary.state, RunState::Passed | RunState::Short);
-    let runs = home.summaries().await?.into_iter().rev().filter(is_unfinished).map(|summary| summary.run);
+    let runs =
+        home.runs.summaries().await?.into_iter().rev().filter(is_unfinished).map(|summary| summary.run);
     let runs: Vec<RunId> = runs.collect();
     let mut requests = Vec::new();
     for run in runs {
@@ -43,10 +44,10 @@ pub async fn requests(home: &Home) -> Result<Vec<Request>> {
 pub async fn requests_of(run: &Run, home: &Home) -> Result<Vec<Request>> {
     let mut requests = Vec::new();
     for (_, wait) in run.waits() {
-        if let Until::Answered(call) = &wait.until
+        if let (Until::Answered(call), Task::Ask(ask)) = (&wait.until, &wait.task)
             && home.store.answer(&run.id, call).await?.is_none()
         {
-            let (role, prompt) = (wait.task.role, wait.task.prompt.clone());
+            let (role, prompt) = (ask.role, ask.prompt.clone());
             let title = home.store.blobs(&run.id).get(&prompt).await?.title;
             requests.push(Request {
                 id: short_id(call).to_owned(),

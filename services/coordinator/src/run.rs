@@ -59,7 +59,7 @@ pub enum Progress {
     Open,
     /// It replied `Need`; these are the outputs so far.
     Needing(Vec<Option<Output>>),
-    Waiting(Wait),
+    Waiting(Box<Wait>),
     Failed(String),
 }
 
@@ -130,7 +130,7 @@ impl Run {
     /// The jobs that wait for something outside.
     pub fn waits(&self) -> impl Iterator<Item = (&JobId, &Wait)> {
         self.jobs.iter().filter_map(|(id, tracked)| match &tracked.progress {
-            Progress::Waiting(wait) => Some((id, wait)),
+            Progress::Waiting(wait) => Some((id, &**wait)),
             _ => None,
         })
     }
@@ -206,7 +206,7 @@ impl Run {
         let progress = match reply {
             Reply::Done(output) => return self.answer_parent(&job, output),
             Reply::Need(tasks) => Progress::Needing(vec![None; tasks.len()]),
-            Reply::Wait(wait) => Progress::Waiting(wait.clone()),
+            Reply::Wait(wait) => Progress::Waiting(Box::new(wait.clone())),
             Reply::Refused(problem) => Progress::Failed(problem.to_string()),
             Reply::Failed(cause) | Reply::Unusable(cause) => Progress::Failed(cause.clone()),
         };

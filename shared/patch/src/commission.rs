@@ -175,7 +175,10 @@ pub fn design(spec: &Spec) -> Vec<Part> {
     let sections = [
         quoted_section("The design doc", spec.doc.lines().map(str::to_owned)),
         quoted_section("What the designer decided", spec.assumptions.iter().cloned()),
-        quoted_section("Slots that get generated art, if it can be made", spec.assets.iter().map(|asset| asset.name.clone())),
+        quoted_section(
+            "Slots that get generated art, if it can be made",
+            spec.assets.iter().map(|asset| asset.name.clone()),
+        ),
         quoted_section("Requirements, by id", spec.requirements.iter().map(ToString::to_string)),
     ];
     sections.into_iter().flatten().collect()

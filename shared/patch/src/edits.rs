@@ -56,7 +56,9 @@ impl Files {
             );
         }
         if path == ASSETS_FILE {
-            return Err("it holds generated art, and cannot be changed; edit the code that draws it".to_owned());
+            return Err(
+                "it holds generated art, and cannot be changed; edit the code that draws it".to_owned()
+            );
         }
         if self.texts.contains_key(path) {
             return Ok(());

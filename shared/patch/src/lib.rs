@@ -24,8 +24,7 @@ const TEXT_EXTENSIONS: [&str; 15] = [
 ];
 
 /// What a model is shown in place of megabytes of base64.
-const ASSETS_OUTLINE: &str =
-    "// Generated art, as a data: URL for each slot that was made. It cannot be shown or changed.\nconst ASSETS = {};\n";
+const ASSETS_OUTLINE: &str = "// Generated art, as a data: URL for each slot that was made. It cannot be shown or changed.\nconst ASSETS = {};\n";
 
 /// By path.
 type Texts = BTreeMap<String, String>;

@@ -144,8 +144,12 @@ fn every_hook_in_a_guide_is_unique_in_its_file() {
 async fn generated_art_is_neither_shown_nor_changed() {
     let blobs = playproof_store::Store::in_memory().blobs(&"run".parse().unwrap());
     let tag = format!("<script src={ASSETS_FILE}></script>");
-    let texts = [("index.html", format!("{tag}<p>old")), (ASSETS_FILE, "const ASSETS = { hero: 'iVBOR' };".to_owned())];
-    let keys = blobs.put_files(texts.map(|(path, text)| (path.to_owned(), text.into())).into()).await.unwrap();
+    let texts = [
+        ("index.html", format!("{tag}<p>old")),
+        (ASSETS_FILE, "const ASSETS = { hero: 'iVBOR' };".to_owned()),
+    ];
+    let keys =
+        blobs.put_files(texts.map(|(path, text)| (path.to_owned(), text.into())).into()).await.unwrap();
     let game = Game { entry: "index.html".to_owned(), files: keys.clone(), ..Game::default() };
     let files = Files::load(game, &blobs).await.unwrap();
 

@@ -101,12 +101,16 @@ async fn a_bad_result_fails_the_asset_with_its_cause() {
 }
 
 #[tokio::test]
-async fn a_slow_model_is_polled_between_waits_and_given_up_in_the_end() {
+async fn any_worker_goes_on_polling_a_slow_model_until_the_limit() {
     let bench = Bench::new("hunyuan");
     let (reason, next) = bench.wait(&prompt(MODEL, "[slow]")).await;
     assert_eq!((reason.as_str(), next.waits), ("hunyuan/hy-3d-3.1 to finish a model", 1));
-    assert!(bench.failure(&AssetTask { waits: 1000, ..next }).await.starts_with("it waited too long"));
-    assert_eq!((bench.billed(), bench.server.ledger().polls), (1, 2));
+    assert!(
+        bench.failure(&AssetTask { waits: 1000, ..next.clone() }).await.starts_with("it waited too long")
+    );
+    bench.server.release();
+    bench.picture(&bench.make(&next).await).await;
+    assert_eq!((bench.billed(), bench.server.ledger().polls), (1, 3));
 }
 
 #[tokio::test]

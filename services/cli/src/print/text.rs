@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use playproof_coordinator::{Progress, Run, Tracked, Version, requirements_met};
-use playproof_proto::{AssetOutcome, Task, 
-    Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Until, Usage, Wait,
+use playproof_proto::{
+    AssetOutcome, Check, CheckResult, Finding, MATCHES_DOC, Purpose, RunState, Spec, Summary, Task, Until,
+    Usage, Wait,
 };
 
 use super::harmless::inline;
@@ -15,7 +16,13 @@ use crate::inbox;
 pub fn outcome(run: &Run, spec: &Spec, home: &Home) -> String {
     let judged = run.best().map(|best| {
         let confirmed = best.judgement.findings.iter().filter(|finding| finding.is_confirmed());
-        [play(best), brief_checks(&best.judgement.checks), findings(confirmed, run, home), assets(run, home), assumptions(spec)]
+        [
+            play(best),
+            brief_checks(&best.judgement.checks),
+            findings(confirmed, run, home),
+            assets(run, home),
+            assumptions(spec),
+        ]
     });
     let sections = judged.into_iter().flatten().chain([headline(run, home), next_steps(run, home)]);
     format!("\n{}", paragraphs(sections))

@@ -76,7 +76,10 @@ fn flags_beat_the_environment_which_beats_the_file() {
 #[test]
 fn doctor_tries_everything_and_names_what_is_missing() {
     let project = Project::new();
-    assert_eq!(project.json("doctor", 0)["ok"], true);
+    let lacking = project.json("doctor --blender /nowhere", 0);
+    let blender =
+        lacking["checks"].as_array().unwrap().iter().find(|check| check["name"] == "blender").unwrap();
+    assert!(lacking["ok"] == true && blender["ok"] == false && blender["optional"] == true, "{lacking}");
     let checks = &project.json("doctor --nats-server /nowhere", 3)["checks"];
     let failed: Vec<_> = checks.as_array().unwrap().iter().filter(|check| check["ok"] == false).collect();
     assert!(matches!(failed[..], [check] if check["name"] == "nats-server"), "{checks}");

@@ -68,7 +68,8 @@ fn bad_front_matter_names_the_line() {
 #[test]
 fn front_matter_asks_for_art_by_slot() {
     let doc = |assets: &str| format!("---\nassets:\n{assets}\n---\nA platformer.");
-    let spec = read(&doc("  hero: A fox\n  item:\n    script: |\n      import bpy\n      pass"), None, false).unwrap();
+    let spec = read(&doc("  hero: A fox\n  item:\n    script: |\n      import bpy\n      pass"), None, false)
+        .unwrap();
     let recipes = spec.assets.iter().map(|asset| format!("{} {:?}", asset.name, asset.recipe));
     assert_eq!(Vec::from_iter(recipes), [r#"hero Prompt("A fox")"#, r#"item Script("import bpy\npass\n")"#]);
 
@@ -80,7 +81,8 @@ fn front_matter_asks_for_art_by_slot() {
         ("  hero:", "is empty"),
     ];
     for (assets, cause) in mistakes {
-        let problem = read(&doc(assets), playproof_kit::Template::named("platformer-2d").as_ref(), false).unwrap_err();
+        let problem =
+            read(&doc(assets), playproof_kit::Template::named("platformer-2d").as_ref(), false).unwrap_err();
         assert!(problem.cause.starts_with("line 3: ") && problem.cause.contains(cause), "{problem:?}");
     }
 }
