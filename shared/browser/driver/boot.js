@@ -2,7 +2,7 @@
 import { clearStage, lasting, limits, nameLimit, openFrame, settings, stage } from "./stage.js";
 import { isClockAwaited } from "./clock.js";
 import { GameFault, describe, faults } from "./faults.js";
-import { hold, loads, settle } from "./loads.js";
+import { hold, loads, realTask, settle } from "./loads.js";
 import { checkReload, register, requestReload } from "./calls.js";
 import { isVisible, onElement } from "./dom.js";
 import { findAnimations } from "./animations.js";
@@ -78,6 +78,8 @@ function bootFailure(what) {
 
 async function awaitContract() {
   for (let tick = 0; tick <= READY_TICKS; tick++) {
+    // A game that seems idle may be in a chain of promises longer than a drain, as three.js is while it reads a model.
+    if (!isClockAwaited() && loads.length === 0) await realTask();
     const found = findContract();
     if (found && isReady(found)) return;
     if (!isClockAwaited() && loads.length === 0) break;

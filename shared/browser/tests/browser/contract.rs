@@ -106,6 +106,13 @@ fn the_level_is_what_the_game_offers_however_late() {
     let observe = "ready: true, observe: () => ({ status: 'playing' })";
     let cases = [
         ("if (false) window.playproof = 1".to_owned(), ContractLevel::BlackBox),
+        (
+            format!(
+                "fetch('data:,').then(async () => {{ for (let i = 0; i < 500; i++) await 0; \
+                 window.playproof = {{ {observe} }} }})"
+            ),
+            ContractLevel::Observed,
+        ),
         (format!("setTimeout(() => (window.playproof = {{ {observe} }}), 3000)"), ContractLevel::Observed),
         (
             format!("window.playproof = {{ {observe}, save() {{}}, load() {{}}, update() {{}} }}"),
