@@ -15,14 +15,13 @@ const FORM: &str =
 pub fn read(path: &Path, file: &str) -> Result<Vec<Found>, Problem> {
     let text = read_text(path, "file of briefs")?;
     let folder = path.parent().unwrap_or(path);
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let found = (1..).zip(lines).map(|(ordinal, (number, line)): (usize, (usize, &str))| {
-        let record = record(line);
+    let found = (1..).zip(values(&text)).map(|(ordinal, (place, value)): (usize, _)| {
+        let record = value.and_then(record);
         let id = record.as_ref().ok().and_then(id);
         let wanted = record.and_then(|record| wanted(&record, folder));
         Found {
             name: id.unwrap_or_else(|| format!("{file}#{ordinal}")),
-            wanted: wanted.map_err(|cause| Problem::new(format!("{file}, line {number} {cause}"), FORM)),
+            wanted: wanted.map_err(|cause| Problem::new(format!("{file}, {place} {cause}"), FORM)),
         }
     });
     let found: Vec<Found> = found.collect();
@@ -33,15 +32,30 @@ pub fn read(path: &Path, file: &str) -> Result<Vec<Found>, Problem> {
     Err(first.unwrap_or_else(|| Problem::new(format!("{file} is empty"), FORM)))
 }
 
-fn record(line: &str) -> Result<Map<String, Value>, String> {
+/// Each with its place in the file. One array will do in place of lines.
+fn values(text: &str) -> Vec<(String, Result<Value, String>)> {
+    if let Ok(items) = serde_json::from_str::<Vec<Value>>(text) {
+        return (1..)
+            .zip(items)
+            .map(|(number, item): (usize, _)| (format!("item {number}"), Ok(item)))
+            .collect();
+    }
     // Files that were joined end to end have a byte-order mark in the middle.
-    match serde_json::from_str(line.trim().trim_start_matches('\u{feff}')) {
-        Ok(Value::Object(record)) => {
+    let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}'));
+    let parse = |(number, line): (usize, &str)| {
+        let invalid = |error: serde_json::Error| format!("is not valid JSON, at column {}", error.column());
+        (format!("line {number}"), serde_json::from_str(line).map_err(invalid))
+    };
+    (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()).map(parse).collect()
+}
+
+fn record(value: Value) -> Result<Map<String, Value>, String> {
+    match value {
+        Value::Object(record) => {
             Ok(record.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect())
         }
-        Ok(Value::String(brief)) => Ok(Map::from_iter([("brief".to_owned(), brief.into())])),
-        Ok(_) => Err("is not an object".to_owned()),
-        Err(error) => Err(format!("is not valid JSON, at column {}", error.column())),
+        Value::String(brief) => Ok(Map::from_iter([("brief".to_owned(), brief.into())])),
+        _ => Err("is not an object".to_owned()),
     }
 }
 

@@ -84,7 +84,7 @@ pub fn compare(a: Side, b: Side) -> Result<Vec<Comparison>, Problem> {
         return Err(Problem::new(
             "it is not clear which two models to compare",
             format!(
-                "name each as BATCH:MODEL; the first has {}, and the second {}",
+                "name each as BATCH:MODEL; the first has [{}], and the second [{}]",
                 of_a.join(", "),
                 of_b.join(", ")
             ),
@@ -189,7 +189,7 @@ fn differing_terms(a: &Terms, b: &Terms) -> Vec<String> {
     let differences = [
         differs("the judge", &a.judge.name, &b.judge.name),
         (a.rubric != b.rubric).then(|| "the rubric differs".to_owned()),
-        differs("--seeds", seeds(a), seeds(b)),
+        differs("--seed", seeds(a), seeds(b)),
         differs("--rounds", a.limits.rounds, b.limits.rounds),
         differs("--plateau", a.limits.plateau, b.limits.plateau),
         differs("polishing past the target", a.limits.polish, b.limits.polish),

@@ -216,7 +216,7 @@ fn caveats(plan: &Plan, runs: &[Row]) -> Vec<String> {
         |model: &playproof_proto::Entrant| ByDoc::new(runs, &model.name).0.into_keys().collect::<Vec<_>>();
     if terms.models.iter().map(docs).collect::<BTreeSet<_>>().len() > 1 {
         caveats.push(
-            "The models are counted on different docs; `compare` takes only those that both have.".into(),
+            "The models are counted on different docs; a comparison takes only those that both have.".into(),
         );
     }
     let browsers: BTreeSet<_> = runs.iter().filter_map(|row| row.tally.browser.as_deref()).collect();

@@ -58,7 +58,8 @@ pub fn mean_within(values: &[f64], range: (f64, f64)) -> Option<Estimate> {
     let (count, value) = (values.len() as f64, mean(values));
     match values.len() {
         0 => None,
-        1 => Some(Estimate { value, interval: None }),
+        // So few can agree by chance, and would then seem to leave no doubt.
+        ..6 if squares(values) < 1e-18 => Some(Estimate { value, interval: None }),
         docs => {
             let margin = student(docs - 1) * (squares(values) / (count - 1.0) / count).sqrt();
             Some(Estimate::around(value, value, margin, range))
@@ -159,7 +160,8 @@ mod tests {
         let gains = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4];
         assert_interval(mean_within(&gains, (-9.0, 9.0)), (0.7001, 2.4599));
         assert_interval(mean_within(&[0.9, 1.0], (0.0, 1.0)), (0.3147, 1.0));
-        assert_eq!(mean_within(&[0.5], (0.0, 1.0)), Some(Estimate { value: 0.5, interval: None }));
+        let interval = |docs| mean_within(&vec![0.5; docs], (0.0, 1.0)).unwrap().interval;
+        assert_eq!([1, 5, 6].map(interval), [None, None, Some((0.5, 0.5))]);
     }
 
     #[test]

@@ -47,7 +47,8 @@ pub fn reserve(run: &Run, tasks: &mut [Task]) -> Result<(), String> {
         let Some(cap) = budget.dollars else { continue };
         let (left, each) = ((cap - committed.dollars) / count as f64, cost(ask, 0, 1).dollars);
         if left < each * least as f64 {
-            let used = spent.dollars;
+            // A share of a batch's cap is no round number.
+            let (cap, used) = ((cap * 1e4).round() / 1e4, spent.dollars);
             return Err(format!(
                 "the next call would pass the budget of ${cap} (${used:.2} used); raise it with --max-cost"
             ));

@@ -31,7 +31,7 @@ test("two batches are chosen and compared, with a warning that their exams diffe
   const { first, second } = await batches();
   const page = await open(t, `compare?b=${second.batch}`);
   await page.getByLabel("A, the baseline").selectOption(first.batch);
-  assert.match(await page.locator(".caveat").innerText(), /--seeds differs: 1 against 2/);
+  assert.match(await page.locator(".caveat").innerText(), /--seed differs: 1 against 2/);
   assert.match(await card(page, "Docs").innerText(), /broken\.html.*Same/s);
 });
 

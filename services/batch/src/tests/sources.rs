@@ -83,6 +83,12 @@ fn a_bad_line_of_briefs_is_refused_alone() {
 }
 
 #[test]
+fn an_array_of_briefs_is_read_as_lines_are() {
+    let folder = folder(&[("b.json", "[\n{\"id\": \"a\",\n\"brief\": \"x\"},\n\"y\"]")]);
+    assert_eq!(names(folder.path(), "b.json"), "a b.json#2");
+}
+
+#[test]
 fn a_file_of_briefs_that_cannot_be_paired_or_read_is_refused_whole() {
     let twins = "{\"id\": \"a\", \"brief\": \"x\"}\n".repeat(2);
     for (text, cause) in

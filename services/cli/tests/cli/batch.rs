@@ -87,7 +87,8 @@ fn a_fleet_freezes_one_spec_after_the_command_has_gone() {
     let check =
         json!({ "measure": { "metric": "jump_height", "bound": "exactly", "value": 3, "unit": "tiles" } });
     let design = json!({
-        "title": "Sprung", "template": "platformer-2d", "style": [], "tile_size": null, "reports": [],
+        "title": "Sprung", "template": "platformer-2d", "style": [], "tile_size": null, "frame_rate": null,
+        "refusal": null, "reports": [], "assets": [],
         "requirements": [{ "line": 1, "quote": "3 Kacheln", "check": check }], "skipped": [], "assumptions": [],
     });
     fleet.project.write("design.json", design.to_string());

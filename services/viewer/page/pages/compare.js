@@ -54,7 +54,7 @@ function comparison(compared) {
     card({ title: "Score by round", aside: "Best so far, with 95% intervals" }, roundsChart(named)),
   );
   const headings = ["Model", "Batch", "Pass rate", "Score", "Tokens a run#", "Cost a run#", "Median work#"];
-  const models = card({ title: "On the paired docs", aside: "95% intervals" }, table(headings, named.map(contestant)));
+  const models = card({ title: "On the paired docs", aside: "95% intervals", class: "sides" }, table(headings, named.map(contestant)));
   return h("div", { class: "stack" }, differences.length > 0 && warning, stats, models, charts, changes(pairs), unpaired("A", a), unpaired("B", b));
 }
 

@@ -34,7 +34,7 @@ export function outcomeBadge(outcome, label = OUTCOMES[outcome][0]) {
 /** @param {Outcomes} outcomes */
 export function outcomeBar(outcomes) {
   const counts = /** @type {[Outcome, number][]} */ (Object.entries(outcomes));
-  const label = counts.map(([outcome, count]) => `${number(count)} ${OUTCOMES[outcome][0].toLowerCase()}`).join(", ");
+  const label = counts.map(([outcome, count]) => `${number(count)} ${OUTCOMES[outcome][0].toLowerCase()}`.replaceAll(" ", "\u00a0")).join(", ");
   const parts = counts.map(([outcome, count]) => h("span", { class: toneOf(OUTCOMES[outcome][1]), style: { flex: count } }));
   return h("span", { class: "outcomes" }, h("span", {}, parts), h("small", {}, label));
 }

@@ -82,6 +82,7 @@ pub async fn batch(args: BatchArgs, home: &Home, printer: Printer) -> Result<Exi
         printer.print(&json!({ "batch": id, "runs": runs }), || json!({ "batch": id }).to_string());
         return Ok(Exit::Met);
     }
+    plan.batch.is_submitted = true;
     results::report(&plan, &args.files, home, printer).await
 }
 
@@ -90,11 +91,9 @@ pub async fn stop(plan: &Plan, home: &Home, printer: Printer) -> Result<Exit> {
     let (id, stopped) = (&plan.batch.id, playproof_batch::stop(&home.store, plan).await?);
     printer.print(&playproof_batch::load(plan, &home.runs).await?, || match stopped {
         0 => format!("No run of batch {id} was running."),
-        _ => format!(
-            "Stopped {}. Go on with `{}`",
-            counted(stopped, "run"),
-            home.command(&format!("resume {id}"))
-        ),
+        _ => {
+            format!("Stopped {}. Go on with `{}`", counted(stopped, "run"), resume_command(&plan.batch, home))
+        }
     });
     Ok(Exit::Met)
 }
@@ -131,6 +130,7 @@ async fn go_on(
         Resumption::read(&home.store, &plan, &before, &plan.summaries(&home.runs).await?).await?;
     resumption.check()?;
     drive(driver, &plan, resumption, home, printer).await?;
+    plan.batch.is_submitted = true;
     if detach {
         let report = playproof_batch::load(&plan, &home.runs).await?;
         printer.print(&report, || json!({ "batch": plan.batch.id }).to_string());
@@ -187,11 +187,13 @@ async fn drive(
         Some(()) => {
             driver.drive_all(runs.clone(), Lane::Batch, args::casts(&batch.terms).count() > 0, watch).await
         }
-        None => bail!(
-            "the submit was interrupted; `{}` completes it",
-            home.command(&format!("resume {}", batch.id))
-        ),
+        None => bail!("the submit was interrupted; `{}` completes it", resume_command(batch, home)),
     }
+}
+
+/// Without `--nats`, the command would take a fleet's batch over. The URL may hold a password.
+fn resume_command(batch: &Batch, home: &Home) -> String {
+    home.command(&format!("resume {}{}", batch.id, if batch.is_local { "" } else { " --nats URL" }))
 }
 
 fn check(plan: &Plan, args: &BatchArgs) -> Result<(), Problem> {

@@ -64,7 +64,7 @@ pub async fn report(plan: &Plan, files: &FileArgs, home: &Home, printer: Printer
         } else {
             ""
         };
-        steps.push(format!("Resume:   {}{raise}", home.command(&format!("resume {id}"))));
+        steps.push(format!("Resume:   {}{raise}", super::resume_command(&plan.batch, home)));
     }
     printer.print(&report, || format!("{}\n\n{}", text::report(&report), steps.join("\n")));
     Ok(exit(&report))
