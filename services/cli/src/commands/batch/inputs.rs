@@ -53,8 +53,7 @@ pub async fn read(found: Vec<Found>, template: Option<&str>, terms: &Terms) -> R
             content: wanted.and_then(|wanted| content(wanted, template?, &direction)),
         })
     });
-    let cores = std::thread::available_parallelism().map_or(1, Into::into);
-    let (mut reads, mut inputs, mut bytes) = (stream::iter(reads).buffered(cores), Vec::new(), 0);
+    let (mut reads, mut inputs, mut bytes) = (stream::iter(reads).buffered(PARALLEL_REQUESTS), Vec::new(), 0);
     while let Some(input) = reads.try_next().await? {
         bytes += match input.content.as_ref().ok().and_then(|content| content.reading.as_ref()) {
             Some(Reading::Spec(spec)) => spec.doc.len(),
