@@ -59,18 +59,18 @@ pub async fn play(
     let typical = typical.or(episodes.iter().chain(&others).max_by(|a, b| a.distance.total_cmp(&b.distance)));
     let end = typical.map_or(lockstep.sim.start(), |e| e.end.clone());
     let tape = lockstep.sim.tape(&end).cut(LONGEST_FILM);
-
-    let mut ticks = lockstep.sim.ticks();
-    if persona == Persona::Random {
-        ticks += u64::from(tape.ticks);
-        random::watch(game, &tape).await?.into_iter().for_each(|sighting| lockstep.sight(sighting));
-    }
     // Without snapshots each life costs a page load.
     let lives = if lockstep.sim.method() == Method::Snapshots { 8 } else { 1 };
     let tracks = Tracks {
         legs: playproof_search::legs(&playproof_search::retrace(&mut lockstep.sim, &end, lives).await?),
         deaths: episodes.iter().chain(&others).flat_map(|e| e.deaths.clone()).take(MOST_DEATHS).collect(),
     };
+
+    let mut ticks = lockstep.sim.ticks();
+    if persona == Persona::Random {
+        ticks += u64::from(tape.ticks);
+        random::watch(game, &tape).await?.into_iter().for_each(|sighting| lockstep.sight(sighting));
+    }
     let played = if episodes.is_empty() { &others } else { &episodes };
     let survival = played.iter().map(|e| f64::from(e.survived_ticks) / f64::from(TICKS_PER_SECOND));
     Ok(PersonaPlay {
