@@ -18,6 +18,15 @@ pub enum Experiment {
     Solve {
         start: Key<Tape>,
     },
+    /// For a game that declares turns, in place of `Solve`, `Probe` and `Persona`. Gives `Recording::Turns`.
+    Turns {
+        start: Key<Tape>,
+    },
+    /// Brings counters to these values. Gives `Recording::Steered`.
+    Steer {
+        start: Key<Tape>,
+        aims: std::collections::BTreeMap<String, f64>,
+    },
     Probe {
         start: Key<Tape>,
     },
@@ -76,6 +85,13 @@ pub enum Recording {
     /// With notes on what could not be measured.
     Measured(Probes, Vec<String>),
     Persona(PersonaPlay),
+    Turns {
+        search: Box<Search>,
+        probes: Probes,
+        personas: Vec<PersonaPlay>,
+        tested: Tested,
+    },
+    Steered(PolicyPlay),
     Tested(Tested),
     Playback(Playback),
     Policy(PolicyPlay, Playback),
@@ -97,6 +113,8 @@ pub struct Survey {
     pub has_world: bool,
     /// The page listens for clicks or touches, so it may have a button that no bot found.
     pub takes_pointer: bool,
+    #[serde(default)]
+    pub has_turns: bool,
     pub start: Tape,
     /// For a game that reports no player or no controls.
     pub exploration: Option<Exploration>,
@@ -153,6 +171,8 @@ impl Ruling {
     }
 }
 
+/// With a level's number after it, the metric of that level's fewest moves.
+pub const SHORTEST_SOLUTION: &str = "shortest_solution.";
 /// The subject of an `input_ignored` in a game that declares no controls.
 pub const ANY_INPUT: &str = "any input";
 /// The subject of a `false_report` about winning.

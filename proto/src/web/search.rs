@@ -49,6 +49,7 @@ pub enum Reach {
     /// Shortened, and replayed with real key events from a fresh load.
     Reached(Tape),
     /// The search ran out of states at the stated resolution, and again at a finer one around the frontier.
+    /// An exact search of a game's turns has the resolution 0.
     Unreachable { nearest: Approach, resolution: f64, states: u64 },
     /// The budget ran out first.
     Undecided { nearest: Approach },

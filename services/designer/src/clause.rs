@@ -172,11 +172,10 @@ impl Step<'_> {
             });
             return said;
         }
-        said.extend(entry.measure.as_ref().zip(amount).map(|(metric, amount)| {
-            match sentence.vocabulary.sort(metric) {
-                Sort::Count | Sort::Number => Said::Ask(Ask::new(metric, Want::Amount(amount))),
-                _ => ask(metric, Want::Amount(amount)),
-            }
+        let measures = amount.iter().flat_map(|amount| entry.measures(*amount));
+        said.extend(measures.map(|(metric, amount)| match sentence.vocabulary.sort(metric) {
+            Sort::Count | Sort::Number => Said::Ask(Ask::new(metric, Want::Amount(amount))),
+            _ => ask(metric, Want::Amount(amount)),
         }));
         if !entry.binds.is_empty() {
             said.extend(

@@ -9,6 +9,7 @@ pub fn codes(word: &str) -> Vec<String> {
     let codes: &[&str] = match word {
         "space" | "spacebar" => &["Space"],
         "enter" | "return" => &["Enter"],
+        "backspace" => &["Backspace"],
         "tab" => &["Tab"],
         "esc" | "escape" => &["Escape"],
         "shift" | "lshift" => &["ShiftLeft"],
@@ -38,7 +39,8 @@ pub fn may_be_key(token: &Token, next: Option<&Token>) -> bool {
     token.is_word() && !is_article && !codes(&token.word).is_empty()
 }
 
-/// The `key.CONTROL.CODE` metrics for a list of keys. Two controls share the keys out in turn.
+/// The `key.CONTROL.CODE` metrics for a list of keys. Several controls share the keys out in turn. Four are left,
+/// right, up and down.
 pub fn bind(controls: &[String], keys: &[&Token]) -> Option<Vec<String>> {
     let mut all: Vec<String> = Vec::new();
     for (at, key) in keys.iter().enumerate() {
@@ -55,6 +57,12 @@ pub fn bind(controls: &[String], keys: &[&Token]) -> Option<Vec<String>> {
             || key.is(&["left", "right"]) && beside(after, &["shift", "ctrl", "alt"])
         {
             continue;
+        }
+        if let ([left, _], 4) = (&codes[..], controls.len())
+            && key.word != "ad"
+        {
+            let vertical = if left == "KeyA" { ["KeyW", "KeyS"] } else { ["ArrowUp", "ArrowDown"] };
+            codes.extend(vertical.map(str::to_owned));
         }
         if codes.len() > controls.len() {
             return None;

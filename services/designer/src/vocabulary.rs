@@ -7,6 +7,7 @@ use playproof_kit::Template;
 use playproof_proto::Problem;
 use serde::Deserialize;
 
+use crate::amount::{Amount, Bound};
 use crate::metrics::Sort;
 use crate::pattern::{Patterns, Terms};
 use crate::tokens::Token;
@@ -119,6 +120,8 @@ pub struct Entry {
     pub denies: Vec<String>,
     /// The metric for the amount in the phrase.
     pub measure: Option<String>,
+    /// For an amount that holds for each of several things, `measure` is the least of them and this the greatest.
+    pub also: Option<String>,
     /// Its objects, or else its subjects, kill the player.
     pub deadly: bool,
     /// The controls for the keys in the phrase.
@@ -182,6 +185,18 @@ pub struct Aside {
 }
 
 impl Entry {
+    /// The metrics that an amount in the phrase bounds. "Each takes at least 9" says nothing of the greatest.
+    pub fn measures(&self, amount: Amount) -> impl Iterator<Item = (&String, Amount)> {
+        let is_span = self.also.is_some();
+        let least = self
+            .measure
+            .iter()
+            .filter(move |_| !(is_span && matches!(amount.bound, Bound::AtMost | Bound::LessThan)));
+        let greatest =
+            self.also.iter().filter(move |_| !matches!(amount.bound, Bound::AtLeast | Bound::MoreThan));
+        least.chain(greatest).map(move |metric| (metric, amount))
+    }
+
     pub fn takes_anything(&self) -> bool {
         self.takes == ["any"]
     }

@@ -72,8 +72,13 @@ async fn play(
 ) -> Result<Vec<Trial>, Halt> {
     let seed = workshop.task.seed;
     let start = workshop.blobs.put(&Tape { seed, ..Tape::default() }).await?;
-    let mut experiments = vec![Experiment::Solve { start: start.clone() }];
-    if proposals.len() > 1 && faults.iter().any(|fault| fault.metric.is_some()) {
+    let mut experiments = Vec::new();
+    let has_turns = workshop.playtest.measured("turn_based") == Some(1.0);
+    experiments.push(match has_turns {
+        true => Experiment::Turns { start: start.clone() },
+        false => Experiment::Solve { start: start.clone() },
+    });
+    if !has_turns && proposals.len() > 1 && faults.iter().any(|fault| fault.metric.is_some()) {
         experiments.push(Experiment::Probe { start });
     }
     let mut tasks = Vec::new();
@@ -91,6 +96,7 @@ async fn play(
             let Output::Recorded(key) = output else { continue };
             match workshop.blobs.get(key).await? {
                 Recording::Search(search) => trial.search = search,
+                Recording::Turns { search, probes, .. } => trial = Trial { search: *search, probes },
                 Recording::Probes(probes) => trial.probes = probes,
                 // A proposal that breaks the game keeps an empty trial, which ranks last.
                 _ => {}

@@ -40,6 +40,10 @@ async fn record(
         Experiment::Solve { start } => {
             Recording::Search(playproof_search::solve(game, &get(start, blobs).await?).await?)
         }
+        Experiment::Turns { start } => crate::turns::record(game, &get(start, blobs).await?).await?,
+        Experiment::Steer { start, aims } => {
+            Recording::Steered(crate::steer::steer(game, &get(start, blobs).await?, aims).await?)
+        }
         Experiment::Probe { start } => {
             Recording::Probes(playproof_bots::probe(game, &get(start, blobs).await?).await?)
         }

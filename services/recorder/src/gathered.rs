@@ -10,6 +10,8 @@ const SHORTEST_SHOWCASE: u32 = 5 * TICKS_PER_SECOND;
 #[derive(Debug, Default)]
 pub struct Gathered {
     pub seed: u64,
+    /// The spec's.
+    pub aims: std::collections::BTreeMap<String, f64>,
     /// `None` when the game does not start.
     pub survey: Option<Survey>,
     pub search: Search,
@@ -31,6 +33,11 @@ impl Gathered {
             Recording::Probes(probes) => self.probes = probes,
             Recording::Measured(probes, notes) => self.measured = Some((probes, notes)),
             Recording::Persona(play) => self.personas.push(play),
+            Recording::Turns { search, probes, personas, tested } => {
+                (self.search, self.probes, self.personas) = (*search, probes, personas);
+                self.tests.push(tested);
+            }
+            Recording::Steered(play) => crate::policy::add_evidence(self, &play),
             Recording::Tested(tested) => self.tests.push(tested),
             Recording::Footage(footage) => self.footage.push(footage),
             Recording::Broken(sighting) => self.broken.push(sighting),

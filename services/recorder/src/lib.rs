@@ -11,11 +11,13 @@ mod plan;
 mod policy;
 mod reduce;
 mod sites;
+mod steer;
 mod supplied;
 mod survey;
 mod symptoms;
 mod tapes;
 mod trial;
+mod turns;
 
 use std::sync::Arc;
 
@@ -75,7 +77,8 @@ impl Recorder {
         let Some((of_tapes, answers)) = answers.split_at_checked(usize::from(!tapes.is_empty())) else {
             return Ok(Reply::Need(task.tasks(supplied::experiments(tapes, blobs).await?)));
         };
-        let mut gathered = Gathered { seed: task.seed, ..Gathered::default() };
+        let spec = blobs.get(&task.spec).await?;
+        let mut gathered = Gathered { seed: task.seed, aims: spec.aims.clone(), ..Gathered::default() };
         recordings(answers, blobs).await?.into_iter().for_each(|recording| gathered.add(recording));
         if answers.len() < plan::WAVES {
             let wave = plan::wave(answers.len(), &gathered, blobs).await?;
@@ -101,7 +104,7 @@ impl Recorder {
         if let Some((probes, notes)) = gathered.measured.take() {
             playtest.measurements.extend(probes.measurements);
             playtest.summary.notes.extend(notes);
-        } else if playtest.summary.reached_gameplay && measure::is_wanted(&blobs.get(&task.spec).await?) {
+        } else if playtest.summary.reached_gameplay && measure::is_wanted(&spec) {
             let (spec, playtest) = (task.spec.clone(), blobs.put(&playtest).await?);
             return Ok(Reply::Need(task.tasks(vec![playproof_proto::web::Experiment::Measure { spec, playtest }])));
         }

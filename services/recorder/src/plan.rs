@@ -6,6 +6,8 @@
 //! | 2 | solver, probes, random, refresh rate | solver, films, refresh rate |
 //! | 3 | newbie, film of random, repeat, speedrunner, trivial win, doubtful keys | repeat, trivial win, keys |
 //! | 4 | films of newbie and speedrunner | |
+//!
+//! In a game with turns, one experiment of wave 2 does the work of the solver, the probes and the personas.
 
 use anyhow::Result;
 use playproof_proto::web::{Experiment, Persona, Reach, Survey, Trial};
@@ -26,20 +28,30 @@ pub async fn wave(number: usize, gathered: &Gathered, blobs: &Blobs) -> Result<V
     match (number, gathered.survey.as_ref().filter(|survey| !hangs(survey))) {
         (0, _) => Ok(vec![Experiment::Survey]),
         (_, None) => Ok(Vec::new()),
-        (1, Some(survey)) => unguided(survey, blobs).await,
+        (1, Some(survey)) => unguided(survey, gathered, blobs).await,
         (2, Some(survey)) => guided(survey, gathered, blobs).await,
         (_, Some(_)) => persona_films(gathered, &[Persona::Newbie, Persona::Speedrunner], blobs).await,
     }
 }
 
-async fn unguided(survey: &Survey, blobs: &Blobs) -> Result<Vec<Experiment>> {
+async fn unguided(
+    survey: &Survey,
+    Gathered { aims, .. }: &Gathered,
+    blobs: &Blobs,
+) -> Result<Vec<Experiment>> {
     let start = blobs.put(&survey.start).await?;
     let explored = survey.exploration.as_ref().map_or(&[][..], |exploration| &exploration.tapes);
     let mut wave = Vec::new();
-    if !survey.controls.is_empty() {
+    if survey.has_turns {
+        wave.push(Experiment::Turns { start: start.clone() });
+    } else if !survey.controls.is_empty() {
         wave.push(Experiment::Solve { start: start.clone() });
+        // After the solver, to whose results it adds.
+        wave.extend(
+            (!aims.is_empty()).then(|| Experiment::Steer { start: start.clone(), aims: aims.clone() }),
+        );
     }
-    if has_player(survey) {
+    if has_player(survey) && !survey.has_turns {
         wave.push(Experiment::Probe { start: start.clone() });
         wave.push(Experiment::Persona { persona: Persona::Random, start: start.clone(), guide: None });
     }
@@ -58,7 +70,7 @@ async fn guided(survey: &Survey, gathered: &Gathered, blobs: &Blobs) -> Result<V
         None => None,
     };
     let play = |persona| {
-        has_player(survey).then(|| Experiment::Persona {
+        (has_player(survey) && !survey.has_turns).then(|| Experiment::Persona {
             persona,
             start: start.clone(),
             guide: guide.clone(),

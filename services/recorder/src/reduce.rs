@@ -146,7 +146,7 @@ fn reached_gameplay(survey: &Survey, playtest: &Playtest) -> bool {
 
 fn notes(gathered: &Gathered, reached_gameplay: bool) -> Vec<String> {
     let Some(survey) = &gathered.survey else { return vec!["the game did not start".to_owned()] };
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(crate::turns::note(&gathered.probes));
     match &survey.exploration {
         Some(exploration) => notes.push(exploration.verdict.clone()),
         None if hangs(survey) => {

@@ -26,6 +26,7 @@ pub async fn survey(game: &Game, seed: u64) -> Result<Survey, PageError> {
     let opening = page.observe().await?;
     let has_world =
         page.world().await?.is_some_and(|world| world.bounds.is_some() || !world.solids.is_empty());
+    let has_turns = crate::turns::moves(&mut page).await?.is_some();
     try_keys(&mut bench, &mut page, seed).await?;
     let takes_pointer = takes_pointer(&mut page).await?;
     drop(page);
@@ -39,6 +40,7 @@ pub async fn survey(game: &Game, seed: u64) -> Result<Survey, PageError> {
         opening,
         has_world,
         takes_pointer,
+        has_turns,
         start: empty(seed),
         exploration: None,
         sightings: tested.sightings,

@@ -89,6 +89,9 @@ async fn softlock(bench: &mut Bench<'_>, trial: &Trial, tape: &Tape) -> Result<R
         return Ok(replayed(cause, &longer));
     }
     let Some(end) = &played.playback.end else { return Ok(Ruling::undecided("the game reports no state")) };
+    if let Some(ruling) = crate::turns::softlock(bench.game, tape, end).await? {
+        return Ok(ruling);
+    }
     match playproof_search::is_softlocked(bench.game, tape).await? {
         Some(true) => {}
         Some(false) => {

@@ -138,9 +138,12 @@ impl Case {
                 let at = target.map(|target| format!(" at {}", position(target))).unwrap_or_default();
                 let summary =
                     format!("{name}{at} cannot be reached; the nearest approach is {}", position(*place));
-                let evidence = format!(
-                    "the search ran out after {states} states, down to a resolution of {resolution:.2}"
-                );
+                let evidence = match resolution {
+                    0.0 => format!("an exact search tried every move from all {states} states"),
+                    _ => format!(
+                        "the search ran out after {states} states, down to a resolution of {resolution:.2}"
+                    ),
+                };
                 shown(kind, subject, summary, tape, Some(*place), evidence)
             }
             Reach::Undecided { nearest } => Ruling::undecided(format!(

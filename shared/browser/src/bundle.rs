@@ -44,6 +44,8 @@ pub(crate) const MODULES: &[(&str, &str)] = modules![
     "watcher",
     "play",
     "policy",
+    "holds",
+    "turns",
     "boot",
     "rollout-scene",
     "rollout-wire",

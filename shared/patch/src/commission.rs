@@ -180,6 +180,14 @@ pub fn design(spec: &Spec) -> Vec<Part> {
             spec.assets.iter().map(|asset| asset.name.clone()),
         ),
         quoted_section("Requirements, by id", spec.requirements.iter().map(ToString::to_string)),
+        quoted_section(
+            "What the solver steers by",
+            spec.aims.iter().map(|(counter, value)| format!("counters.{counter}, toward {value}")),
+        ),
+        quoted_section(
+            "The test interface: each must be true in the page, at any moment of play",
+            spec.interface.iter().map(|(id, expression)| format!("interface.{id}: {expression}")),
+        ),
     ];
     sections.into_iter().flatten().collect()
 }

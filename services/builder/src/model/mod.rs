@@ -25,7 +25,8 @@ pub async fn build(
     );
     let mut brief = design(spec);
     brief.extend(quoted_section("What the kit built", generated.notes));
-    brief.push(section("What the kit has not built", &work));
+    let work = if template.manifest().needs_model { "Everything. It is only a skeleton." } else { &work };
+    brief.push(section("What the kit has not built", work));
     let ids = spec.requirements.iter().map(|requirement| requirement.id.clone());
     let commission = Commission {
         role: ModelRole::Builder,

@@ -4,6 +4,7 @@ mod assets;
 mod measures;
 mod reply;
 mod review;
+mod steering;
 #[cfg(test)]
 mod tests;
 
@@ -109,6 +110,7 @@ fn summary(heading: &str, spec: &Spec) -> Part {
     lines.extend(spec.template.iter().map(|template| format!("template: {template}")));
     lines.extend(spec.style.iter().map(|(key, value)| format!("style {key}: {value}")));
     lines.extend(spec.requirements.iter().map(ToString::to_string));
+    lines.extend(spec.aims.iter().map(|(counter, value)| format!("aim: counters.{counter} {value}")));
     lines.extend(spec.assumptions.iter().map(|assumption| format!("assumed: {assumption}")));
     section(heading, &fenced(&lines.join("\n")))
 }

@@ -23,6 +23,9 @@ pub struct Design {
     /// Empty unless generated art is offered.
     #[serde(default)]
     pub assets: Vec<super::assets::Artwork>,
+    /// For a game that is won by a tally and not at a place: the counters that lead to the win.
+    #[serde(default)]
+    pub aims: Vec<Aim>,
     pub skipped: Vec<Skip>,
     pub assumptions: Vec<String>,
 }
@@ -50,6 +53,12 @@ pub enum Check {
         /// Unique, in snake_case.
         id: String,
         cel: String,
+    },
+    /// A test interface that the doc wants on the page.
+    Offers {
+        id: String,
+        /// An expression that is true in the page, at any moment of play, only if that part of it works.
+        javascript: String,
     },
     Rated {
         id: String,
@@ -113,6 +122,14 @@ pub struct Report {
     /// `entities.KIND` or `counters.NAME`.
     pub metric: String,
     pub meaning: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Aim {
+    /// `counters.NAME`.
+    pub metric: String,
+    /// Its value at the win. For one that must be kept up, such as lives, its value at the start.
+    pub value: f64,
 }
 
 /// A run of lines, both ends included.

@@ -9,6 +9,7 @@ use regex::Regex;
 
 use super::measures;
 use super::reply::{Check, Design, Wish};
+use super::steering;
 use crate::MAX_REQUIREMENTS;
 use crate::notes::one_line;
 use crate::statement::{Ask, Origin};
@@ -65,6 +66,8 @@ impl Review<'_> {
             errors.push("it has no requirements; give some, or refuse the doc".to_owned());
         }
         let skipped = skipped_lines(design, &lines, &mut errors);
+        let aims = steering::aims(design, &requirements, &known, vocabulary, &mut errors);
+        let interface = steering::interface(design, self.previous.as_ref(), &mut errors);
         let style = style(design, vocabulary, &mut errors);
         if !errors.is_empty() {
             errors.truncate(ERRORS_SHOWN);
@@ -81,8 +84,8 @@ impl Review<'_> {
             template: has_template.then(|| vocabulary.template.name().to_owned()),
             not_applicable: measures::not_applicable(&requirements, vocabulary),
             measure: vocabulary.measure_for(&requirements),
-            aims: BTreeMap::new(),
-            interface: BTreeMap::new(),
+            aims,
+            interface,
             requirements,
             style,
             assets: Vec::new(),
@@ -128,6 +131,7 @@ impl Review<'_> {
                 return Ok(Reading::Ask(origin, measures::ask(measure, design, vocabulary)?));
             }
             Check::Holds { id, cel } => (id, Demand::Holds { cel: cel.trim().to_owned() }),
+            Check::Offers { id, javascript } => (id, steering::offered(id, javascript)?),
             Check::Rated { id, look_for } => (id, Demand::Rated { look_for: one_line(look_for) }),
             Check::Unsupported { id, reason } => (id, Demand::Unsupported { reason: one_line(reason) }),
             Check::Keep { id } => {
@@ -142,7 +146,9 @@ impl Review<'_> {
             }
         };
         match &demand {
-            Demand::Measure(target) => check_metric(&target.metric, known, vocabulary)?,
+            Demand::Measure(target) if !target.metric.starts_with(steering::INTERFACE) => {
+                check_metric(&target.metric, known, vocabulary)?
+            }
             _ if !ID.is_match(id) => {
                 return Err(format!("the id {id:?} is not a short English name in snake_case"));
             }

@@ -16,6 +16,7 @@ use playproof_proto::web::{Fault, Sighting};
 pub use self::explore::{explore, start_sequence};
 pub use self::personas::play;
 pub use self::probes::probe;
+pub use self::stats::wilson;
 
 fn sighting(fault: &Fault, tape: Tape) -> Sighting {
     Sighting {

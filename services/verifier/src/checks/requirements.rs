@@ -1,6 +1,6 @@
 //! One check for each requirement of the doc.
 
-use playproof_proto::web::{Persona, Playtest};
+use playproof_proto::web::{Persona, Playtest, SHORTEST_SOLUTION};
 use playproof_proto::{Check, CheckResult, Demand, FindingKind, MATCHES_DOC, Requirement, Target};
 
 use super::{check, ids, round};
@@ -41,7 +41,17 @@ pub fn checks(case: &Case, findings: &Findings) -> Vec<Check> {
                 ..check(metric, MATCHES_DOC, CheckResult::NotApplicable, note)
             }
         });
-    asked.chain(reported).collect()
+    let solutions = (1..).map_while(|level| {
+        let measured = Some(case.playtest.measured(&format!("{SHORTEST_SOLUTION}{level}"))?);
+        let note = "the fewest moves that solve the level, played with real keys";
+        let id = format!("shortest_solution_{level}");
+        Some(Check {
+            measured,
+            unit: "moves".to_owned(),
+            ..check(&id, MATCHES_DOC, CheckResult::NotApplicable, note)
+        })
+    });
+    asked.chain(reported).chain(solutions).collect()
 }
 
 fn asked(case: &Case, findings: &Findings, requirement: &Requirement) -> Check {
