@@ -211,13 +211,14 @@ onWindow((win) => {
         return native.apply(this, args);
       },
   );
-  // While a page loads, the browser draws frames of its own, on which its animations would start.
+  // While a page loads, the browser may draw frames of its own, on which its animations would start.
   const { document } = win;
-  requestAnimationFrame(function guard() {
+  let request = requestAnimationFrame(function guard() {
     document.getAnimations().forEach(freeze);
-    if (document.defaultView && document.readyState !== "complete") requestAnimationFrame(guard);
+    if (document.defaultView && document.readyState !== "complete") request = requestAnimationFrame(guard);
   });
   win.addEventListener("load", () => {
+    cancelAnimationFrame(request);
     document.getAnimations().forEach(freeze);
     dom.version++;
   });

@@ -7,6 +7,7 @@ import { onElement } from "./dom.js";
 
 /** For a module that began to await the game's clock while the page was still loading. */
 const IMPORT_PATIENCE_MS = 10_000;
+const ASK_FOR_FRAMES_MS = 4;
 const BODY = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
 const PROGRESS = ["readystatechange", "progress", "load", "error", "abort", "timeout", "loadend"];
 
@@ -33,6 +34,18 @@ const networkReaders = new WeakSet();
 
 /** @param {Win} win */
 function holdPromises(win) {
+  // The browser decodes on frames of its own, which it draws only when asked.
+  wrap(
+    win.HTMLImageElement.prototype,
+    "decode",
+    (native) =>
+      function () {
+        const asking = setInterval(() => reportTicks("0"), ASK_FOR_FRAMES_MS);
+        const stop = () => clearInterval(asking);
+        win.addEventListener("pagehide", stop);
+        return native.call(this).finally(stop);
+      },
+  );
   for (const [owner, names] of promising(win)) {
     for (const name of names) {
       wrap(
@@ -40,9 +53,9 @@ function holdPromises(win) {
         name,
         (native) =>
           function (...args) {
+            if (gameFed.has(this)) return win.Promise.resolve(gather(win, this)).then((whole) => whole[name]());
             const promise = native.apply(this, args);
-            const isFedByGame = name === "read" ? !networkReaders.has(this) : gameFed.has(this);
-            return isFedByGame ? promise : holdPromise(win, promise);
+            return name === "read" && !networkReaders.has(this) ? promise : holdPromise(win, promise);
           },
       );
     }
@@ -68,6 +81,19 @@ function holdPromises(win) {
         void holdPromise(win, new Promise((resolve) => native.call(this, resolve, ...args))).then(callback);
       },
   );
+}
+
+/**
+ * The same response once the game has fed it all. That takes only promises, and what is left can be held.
+ * @param {Win} win
+ * @param {Response} response
+ * @returns {Promise<any>}
+ */
+async function gather(win, response) {
+  const reader = /** @type {ReadableStream} */ (response.body).getReader();
+  const chunks = [];
+  for (let part = await reader.read(); !part.done; part = await reader.read()) chunks.push(part.value);
+  return new win.Response(new win.Blob(chunks), { headers: response.headers });
 }
 
 /** Streams made by the game, and responses made from them. */

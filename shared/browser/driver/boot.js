@@ -40,6 +40,9 @@ function greetPage() {
   // A game that fills its page with a frame expects the keys to go there.
   const frame = document.querySelector("iframe");
   if (frame?.contentDocument && !document.querySelector("canvas")) frame.contentWindow?.focus();
+  // The browser would do this on a frame of its own.
+  const wanted = /** @type {HTMLElement | null} */ (document.querySelector("[autofocus]"));
+  if (document.activeElement === document.body) wanted?.focus();
   try {
     if (settings.adapter !== null) win.eval(`${settings.adapter}\n//# sourceURL=${location.origin}/adapter`);
   } catch (error) {

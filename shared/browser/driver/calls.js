@@ -13,7 +13,7 @@ export function register(name, method) {
   methods.set(name, method);
 }
 
-/** @typedef {"storage_used" | "no_contract" | { cramped: { height: number } } | { undrawn: { by_game: boolean } }} Reason */
+/** @typedef {"storage_used" | "no_contract" | "undrawn" | { cramped: { height: number } }} Reason */
 /** @type {Reason | null} */
 let reloadReason = null;
 
@@ -21,7 +21,7 @@ class Reload extends Error {}
 
 /** Asks for a new load in which `reason` no longer holds. The call ends at its next `checkReload`. @param {Reason} reason */
 export function requestReload(reason) {
-  if (typeof reason === "string" || "cramped" in reason || !settings.drawsEverything) reloadReason ??= reason;
+  if (reason !== "undrawn" || !settings.drawsEverything) reloadReason ??= reason;
 }
 
 export function checkReload() {

@@ -99,7 +99,7 @@ export class Surface {
 
   /** The game is about to read these pixels. */
   read() {
-    if (this.stale) requestReload({ undrawn: { by_game: true } });
+    if (this.stale) requestReload("undrawn");
   }
 }
 

@@ -53,7 +53,7 @@ export type Settings = {
 
 declare global {
   const driverSettings: Settings;
-  /** Tells the watchdog how many ticks have finished. */
+  /** Tells the watchdog how many ticks have finished. None asks the browser for a frame of its own. */
   function reportTicks(count: string): void;
   /** What outlasts one load of the game. */
   var lasting: { globals: Set<string>; storageUsed: boolean; durations: Map<string, Promise<number>> } | undefined;

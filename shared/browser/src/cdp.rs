@@ -1,69 +1,107 @@
-//! The DevTools connection.
+//! The DevTools connection: JSON messages, each ended by a zero byte, over a pair of pipes.
 //!
-//! This sits on chromiumoxide's bare connection, because its page handler gives up on any command after
-//! 30 seconds and turns on protocol domains that a game can flood.
+//! Only chromiumoxide's types are used. Its page handler gives up on any command after 30 seconds and turns on
+//! protocol domains that a game can flood, and its WebSocket needs a port that any local user could connect to.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, anyhow};
+use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::target::SessionId;
-use chromiumoxide::types::{CdpJsonEventMessage, Message, MethodId, Response};
-use chromiumoxide::{Command, Connection};
-use futures::StreamExt;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 
-pub(crate) type Events = mpsc::UnboundedReceiver<CdpJsonEventMessage>;
+const READ_BYTES: usize = 64 << 10;
+
+pub(crate) type Events = mpsc::UnboundedReceiver<Event>;
+
+pub(crate) struct Event {
+    pub method: String,
+    pub params: Box<RawValue>,
+}
 
 /// Sends commands to the browser, or to one page of it.
 #[derive(Debug, Clone)]
 pub(crate) struct Cdp {
-    requests: mpsc::UnboundedSender<Request>,
+    outgoing: mpsc::UnboundedSender<Vec<u8>>,
+    calls: Arc<Calls>,
     session: Option<SessionId>,
 }
 
-struct Request {
-    method: MethodId,
-    session: Option<SessionId>,
-    params: Value,
-    reply: oneshot::Sender<Response>,
+#[derive(Debug)]
+struct Calls {
+    count: AtomicU32,
+    /// By id. `None` once Chromium has gone.
+    waiting: Mutex<Option<HashMap<u32, oneshot::Sender<Incoming>>>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outgoing<'a, C> {
+    id: u32,
+    method: &'a str,
+    params: C,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<&'a SessionId>,
+}
+
+/// A reply, which has an id, or an event.
+#[derive(Debug, Deserialize)]
+struct Incoming {
+    id: Option<u32>,
+    method: Option<String>,
+    #[serde(alias = "params")]
+    result: Option<Box<RawValue>>,
+    error: Option<Refusal>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Refusal {
+    message: String,
 }
 
 impl Cdp {
-    pub async fn connect(address: &str) -> anyhow::Result<(Self, Events)> {
-        let connection = Connection::connect(address).await.context("cannot connect to Chromium")?;
-        let (requests, queued) = mpsc::unbounded_channel();
+    pub fn over(commands: ChildStdin, replies: ChildStdout) -> (Self, Events) {
+        let (outgoing, queued) = mpsc::unbounded_channel();
         let (announce, events) = mpsc::unbounded_channel();
-        tokio::spawn(exchange(connection, queued, announce));
-        Ok((Self { requests, session: None }, events))
+        let calls = Arc::new(Calls { count: AtomicU32::new(1), waiting: Mutex::new(Some(HashMap::new())) });
+        tokio::spawn(write(commands, queued));
+        tokio::spawn(read(replies, calls.clone(), announce));
+        (Self { outgoing, calls, session: None }, events)
     }
 
     pub fn session(&self, session: SessionId) -> Self {
-        Self { requests: self.requests.clone(), session: Some(session) }
+        Self { session: Some(session), ..self.clone() }
     }
 
     pub fn is_closed(&self) -> bool {
-        self.requests.is_closed()
+        self.calls.waiting.lock().expect("never poisoned").is_none()
     }
 
     /// Sends at once, in call order. The future only waits for the reply, and may be dropped.
-    pub fn send<C: Command>(&self, command: C) -> impl Future<Output = anyhow::Result<C::Response>> + use<C> {
-        let method = command.identifier();
-        let params = serde_json::to_value(command).expect("commands always encode");
-        let (reply, response) = oneshot::channel();
-        // A failed send drops `reply`, which the future reports.
-        let _ = self.requests.send(Request {
-            method: method.clone(),
-            session: self.session.clone(),
-            params,
-            reply,
-        });
+    pub fn send<C: Command>(&self, params: C) -> impl Future<Output = anyhow::Result<C::Response>> + use<C> {
+        let (id, method) = (self.calls.count.fetch_add(1, Ordering::Relaxed), params.identifier());
+        let command = Outgoing { id, method: &method, params, session_id: self.session.as_ref() };
+        let mut message = serde_json::to_vec(&command).expect("commands always encode");
+        message.push(0);
+        let (sender, reply) = oneshot::channel();
+        // Once Chromium has gone, `sender` is dropped, which the future reports.
+        if let Some(waiting) = &mut *self.calls.waiting.lock().expect("never poisoned") {
+            waiting.insert(id, sender);
+            let _ = self.outgoing.send(message);
+        }
         async move {
-            let response = response.await.map_err(|_| anyhow!("Chromium stopped unexpectedly"))?;
-            if let Some(error) = response.error {
-                return Err(anyhow!("Chromium refused {method}: {}", error.message));
+            let reply = reply.await.map_err(|_| anyhow!("Chromium stopped unexpectedly"))?;
+            if let Some(refusal) = reply.error {
+                return Err(anyhow!("Chromium refused {method}: {}", refusal.message));
             }
-            Ok(C::response_from_value(response.result.unwrap_or_default())?)
+            let result = reply.result.with_context(|| format!("Chromium gave no result for {method}"))?;
+            Ok(serde_json::from_str(result.get())?)
         }
     }
 
@@ -73,31 +111,28 @@ impl Cdp {
     }
 }
 
-async fn exchange(
-    mut connection: Connection<CdpJsonEventMessage>,
-    mut requests: mpsc::UnboundedReceiver<Request>,
-    events: mpsc::UnboundedSender<CdpJsonEventMessage>,
-) {
-    let mut waiting = HashMap::new();
-    loop {
-        tokio::select! {
-            request = requests.recv() => {
-                let Some(Request { method, session, params, reply }) = request else { return };
-                let Ok(id) = connection.submit_command(method, session, params) else { return };
-                waiting.insert(id, reply);
+async fn write(mut pipe: ChildStdin, mut queued: mpsc::UnboundedReceiver<Vec<u8>>) {
+    while let Some(message) = queued.recv().await
+        && pipe.write_all(&message).await.is_ok()
+    {}
+}
+
+async fn read(pipe: ChildStdout, calls: Arc<Calls>, events: mpsc::UnboundedSender<Event>) {
+    let mut messages = BufReader::with_capacity(READ_BYTES, pipe).split(0);
+    while let Ok(Some(message)) = messages.next_segment().await {
+        match serde_json::from_slice(&message) {
+            Ok(reply @ Incoming { id: Some(id), .. }) => {
+                let mut waiting = calls.waiting.lock().expect("never poisoned");
+                if let Some(sender) = waiting.as_mut().and_then(|waiting| waiting.remove(&id)) {
+                    let _ = sender.send(reply);
+                }
             }
-            message = connection.next() => match message {
-                Some(Ok(Message::Response(response))) => {
-                    if let Some(reply) = waiting.remove(&response.id) {
-                        let _ = reply.send(response);
-                    }
-                }
-                Some(Ok(Message::Event(event))) => drop(events.send(event)),
-                Some(Err(chromiumoxide::error::CdpError::InvalidMessage(_, error))) => {
-                    tracing::debug!(%error, "skipping a message from Chromium");
-                }
-                Some(Err(_)) | None => return,
-            },
+            Ok(Incoming { method: Some(method), result: Some(params), .. }) => {
+                let _ = events.send(Event { method, params });
+            }
+            Ok(_) => {}
+            Err(error) => tracing::debug!(%error, "skipping a message from Chromium"),
         }
     }
+    *calls.waiting.lock().expect("never poisoned") = None;
 }

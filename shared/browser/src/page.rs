@@ -13,6 +13,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use crate::pool::Game;
+use crate::screen::ImageFormat;
 use crate::survey::mentioned_keys;
 use crate::tab::{Stop, Tab, VIEWPORT};
 use crate::watchdog::{BOOT_LIMIT, Breach, TICK_LIMIT};
@@ -83,10 +84,11 @@ struct Answer {
 enum Outcome {
     Done(Box<RawValue>),
     Fault(Fault),
-    /// Pixels were needed that had not been drawn.
-    Undrawn {
-        by_game: bool,
-    },
+    /// The game read pixels that had not been drawn.
+    Undrawn,
+    /// The renderer crashed, for the first time in this page's life.
+    #[serde(skip)]
+    Crashed,
     /// An earlier load left something in storage that a page cannot delete.
     StorageUsed,
     /// The contract that the source mentions never appeared.
@@ -106,6 +108,8 @@ pub struct Page {
     info: PageInfo,
     tick: u32,
     draws_everything: bool,
+    /// A first crash may be Chromium's own, so the game is blamed only for a second.
+    has_crashed: bool,
     /// Every call so far, until there are too many to keep.
     history: Option<Vec<String>>,
     history_bytes: usize,
@@ -116,9 +120,10 @@ pub struct Page {
 impl Page {
     pub(crate) async fn open(game: Game, load: Load) -> Result<Self, PageError> {
         let tab = game.browser.lease(&game.site).await?;
-        let browser = tab.browser_build.clone();
+        let browser = tab.browser_build().to_owned();
         let mut page = Self {
             draws_everything: game.reads_pixels.load(Ordering::Relaxed),
+            has_crashed: false,
             game,
             load,
             tab: Some(tab),
@@ -188,8 +193,7 @@ impl Page {
     {
         let script = call_script(method, argument)?;
         let mut outcome = self.ask(&script, TICK_LIMIT).await?;
-        if let Outcome::Undrawn { by_game } = outcome {
-            self.draw_everything(by_game);
+        while matches!(outcome, Outcome::Undrawn | Outcome::Crashed) {
             self.repeat_history().await?;
             outcome = self.ask(&script, TICK_LIMIT).await?;
         }
@@ -197,18 +201,15 @@ impl Page {
         outcome.into_result()
     }
 
-    /// A call that cannot be repeated unseen. `None` means that the game read pixels that had been skipped:
-    /// this page is of no further use, and later loads draw everything.
+    /// A call that cannot be repeated unseen. `None` means that this page is of no further use, and a new load
+    /// may do better: the game read pixels that had been skipped, or the renderer crashed.
     pub(crate) async fn call_once<A, R>(&mut self, method: &str, argument: &A) -> Result<Option<R>, PageError>
     where
         A: Serialize + ?Sized,
         R: DeserializeOwned,
     {
         match self.ask(&call_script(method, argument)?, TICK_LIMIT).await? {
-            Outcome::Undrawn { by_game } => {
-                self.draw_everything(by_game);
-                Ok(None)
-            }
+            Outcome::Undrawn | Outcome::Crashed => Ok(None),
             outcome => outcome.into_result().map(Some),
         }
     }
@@ -220,6 +221,11 @@ impl Page {
         let metrics = self.cdp(performance::GetMetricsParams::default()).await?.metrics;
         let thread = metrics.iter().find(|metric| metric.name == "ThreadTime");
         Ok(Duration::try_from_secs_f64(thread.context("Chromium gave no thread time")?.value)?)
+    }
+
+    /// Returns base64.
+    pub async fn screenshot(&mut self, format: ImageFormat) -> anyhow::Result<String> {
+        self.tab().screenshot(format).await
     }
 
     /// Sends a DevTools command to the page.
@@ -253,16 +259,11 @@ impl Page {
                 Outcome::StorageUsed => self.tab().clear_storage().await?,
                 Outcome::Cramped { height } => self.game.height.store(height, Ordering::Relaxed),
                 Outcome::NoContract => expects_contract = false,
-                Outcome::Undrawn { by_game } => self.draw_everything(by_game),
+                Outcome::Undrawn | Outcome::Crashed => {}
                 outcome => return outcome.into_result(),
             }
         }
         Err(anyhow!("the page driver kept asking to boot again").into())
-    }
-
-    fn draw_everything(&mut self, game_reads_pixels: bool) {
-        self.draws_everything = true;
-        self.game.reads_pixels.fetch_or(game_reads_pixels, Ordering::Relaxed);
     }
 
     fn remember(&mut self, script: String) {
@@ -273,16 +274,21 @@ impl Page {
         }
     }
 
+    /// Brings a new load to where this one was.
     async fn repeat_history(&mut self) -> Result<(), PageError> {
-        let history =
-            self.history.take().context("the game read its pixels too late to replay it with drawing on")?;
-        self.boot().await?;
-        for script in history {
-            self.ask(&script, TICK_LIMIT).await?;
+        let history = self.history.clone().context("the play is too long to repeat in a new load")?;
+        'load: loop {
+            self.boot().await?;
+            for script in &history {
+                if matches!(self.ask(script, TICK_LIMIT).await?, Outcome::Undrawn | Outcome::Crashed) {
+                    continue 'load;
+                }
+            }
+            return Ok(());
         }
-        Ok(())
     }
 
+    /// Also removes the cause of `Undrawn` and `Crashed`, so that neither comes twice.
     async fn ask(&mut self, script: &str, limit: f64) -> Result<Outcome, PageError> {
         if let Some((fault, _)) = &self.ended {
             return Err(fault.clone().into());
@@ -292,7 +298,19 @@ impl Page {
                 let answer: Answer =
                     serde_json::from_str(&text).context("cannot read the page driver's answer")?;
                 self.tick = answer.tick;
+                if matches!(answer.outcome, Outcome::Undrawn) {
+                    if std::mem::replace(&mut self.draws_everything, true) {
+                        return Err(anyhow!("the page driver skipped drawing against orders").into());
+                    }
+                    self.game.reads_pixels.store(true, Ordering::Relaxed);
+                }
                 Ok(answer.outcome)
+            }
+            Err(Stop::Crash) if self.has_crashed => Err(self.end(Breach::Memory, limit).await.into()),
+            Err(Stop::Crash) => {
+                self.has_crashed = true;
+                self.tab = Some(self.game.browser.lease(&self.game.site).await?);
+                Ok(Outcome::Crashed)
             }
             Err(Stop::Breach(breach)) => Err(self.end(breach, limit).await.into()),
             Err(Stop::System(error)) => Err(error.into()),
@@ -333,7 +351,7 @@ impl Outcome {
                 Ok(serde_json::from_str(result.get()).context("cannot read the page driver's result")?)
             }
             Self::Fault(fault) => Err(fault.into()),
-            Self::Undrawn { .. } | Self::StorageUsed | Self::NoContract | Self::Cramped { .. } => {
+            Self::Undrawn | Self::Crashed | Self::StorageUsed | Self::NoContract | Self::Cramped { .. } => {
                 Err(anyhow!("the page driver asked for a new load out of turn").into())
             }
         }

@@ -82,7 +82,10 @@ impl Game {
     pub async fn open(&self, load: Load) -> Result<Page, PageError> {
         match Page::open(self.clone(), load).await {
             // An idle Chromium may have died unnoticed.
-            Err(PageError::System(_)) => Page::open(self.clone(), load).await,
+            Err(PageError::System(error)) => {
+                tracing::debug!(?error, "loading the game again");
+                Page::open(self.clone(), load).await
+            }
             opened => opened,
         }
     }

@@ -2,22 +2,23 @@
 //!
 //! Tabs share no process, so a game's time and memory are its own, and ending it harms no other.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use chromiumoxide::cdp::browser_protocol::browser::{BrowserContextId, GetVersionParams};
+use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::{emulation, fetch, page, storage, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use serde_json::Value;
-use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::bundle::DRIVER;
-use crate::cdp::{Cdp, Events};
+use crate::cdp::{Cdp, Event, Events};
 use crate::chromium::{BrowserSettings, Chromium};
 use crate::requests::{self, STAGE_PATH};
+use crate::screen::{Frames, ImageFormat, Screen};
 use crate::site::{ORIGIN, Site};
 use crate::watchdog::{Breach, CHECK_EVERY, Usage, Watchdog};
 
@@ -30,11 +31,15 @@ const ADOPT: &str = "delete window.RTCPeerConnection; delete window.webkitRTCPee
     else if (top !== window && origin === location.ancestorOrigins[0]) top.driver.adopt(window);";
 /// How long Chromium may take over a command that runs none of the game's code.
 const COMMAND_LIMIT: Duration = Duration::from_secs(60);
+/// The time that a background image or a font gets to arrive before a screenshot.
+const ARRIVAL: Duration = Duration::from_millis(30);
 
 /// Why a script gave no result.
 #[derive(Debug)]
 pub(crate) enum Stop {
     Breach(Breach),
+    /// The renderer crashed with memory to spare, which may or may not be the game's doing.
+    Crash,
     System(anyhow::Error),
 }
 
@@ -50,6 +55,10 @@ struct Signals {
     site: Mutex<Arc<Site>>,
     /// Ticks finished since the watchdog last looked.
     ticks: AtomicU64,
+    /// Since the last screenshot.
+    has_fetched: AtomicBool,
+    /// The driver waits for something that needs a frame of the browser's.
+    wants_frame: Notify,
     /// The id of the page now in use.
     target: Mutex<String>,
     /// How the renderer ended, once it has.
@@ -59,7 +68,7 @@ struct Signals {
 #[derive(Debug)]
 pub(crate) struct Tab {
     pub page: Cdp,
-    pub browser_build: String,
+    screen: Screen,
     chromium: Chromium,
     context: Option<BrowserContextId>,
     signals: Arc<Signals>,
@@ -77,10 +86,9 @@ impl Tab {
         tokio::spawn(listen(events, browser.clone(), signals.clone()));
         browser.tell(fetch::EnableParams::default());
         browser.tell(target::SetDiscoverTargetsParams::new(true));
-        let version = timeout(COMMAND_LIMIT, browser.send(GetVersionParams::default())).await??;
         Ok(Self {
+            screen: Screen::new(browser.clone(), chromium.frames),
             page: browser,
-            browser_build: version.product,
             chromium,
             context: None,
             signals,
@@ -88,6 +96,10 @@ impl Tab {
             next_check: Instant::now(),
             settled: true,
         })
+    }
+
+    pub fn browser_build(&self) -> &str {
+        &self.chromium.build
     }
 
     pub fn is_reusable(&self) -> bool {
@@ -119,6 +131,10 @@ impl Tab {
         let context = browser.send(target::CreateBrowserContextParams::default()).await?.browser_context_id;
         let mut blank = target::CreateTargetParams::new("about:blank");
         blank.browser_context_id = Some(context.clone());
+        if self.chromium.frames == Frames::OnDemand {
+            blank.enable_begin_frame_control = Some(true);
+            (blank.width, blank.height) = (Some(VIEWPORT.0.into()), Some(VIEWPORT.1.into()));
+        }
         let target = browser.send(blank).await?.target_id;
         *self.signals.target.lock().expect("never poisoned") = target.inner().clone();
         let mut attach = target::AttachToTargetParams::new(target);
@@ -131,9 +147,11 @@ impl Tab {
         page.tell(runtime::AddBindingParams::new("reportTicks"));
         page.tell(page::AddScriptToEvaluateOnNewDocumentParams::new(ADOPT));
         page.tell(emulation::SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
-        page.tell(emulation::SetFocusEmulationEnabledParams::new(true));
+        // The renderer can crash if the navigation overtakes these.
+        page.send(emulation::SetFocusEmulationEnabledParams::new(true)).await?;
         page.send(page::NavigateParams::new(format!("{ORIGIN}{STAGE_PATH}"))).await?;
         evaluate(&page, &DRIVER).await?;
+        self.screen = Screen::new(page.clone(), self.chromium.frames);
         (self.page, self.context) = (page, Some(context));
         Ok(())
     }
@@ -147,6 +165,16 @@ impl Tab {
         Ok(())
     }
 
+    /// Returns base64.
+    pub async fn screenshot(&self, format: ImageFormat) -> anyhow::Result<String> {
+        let image = self.screen.shoot(format).await?;
+        if !self.signals.has_fetched.swap(false, Ordering::Relaxed) {
+            return Ok(image);
+        }
+        sleep(ARRIVAL).await;
+        self.screen.shoot(format).await
+    }
+
     /// Runs a script that gives a string, for as long as the game makes progress. `limit` is the watchdog's.
     pub async fn run(&mut self, script: &str, limit: f64) -> Result<String, Stop> {
         self.settled = false;
@@ -158,7 +186,9 @@ impl Tab {
                 biased;
                 status = async { crash.wait_for(Option::is_some).await.map(|status| status.clone()) } => {
                     return Err(match status.ok().flatten().as_deref() {
-                        Some("crashed" | "oom") => Stop::Breach(Breach::Memory),
+                        Some("oom") => Stop::Breach(Breach::Memory),
+                        Some("crashed") if self.usage.is_bloated() => Stop::Breach(Breach::Memory),
+                        Some("crashed") => Stop::Crash,
                         _ => anyhow!("Chromium's renderer was killed").into(),
                     });
                 }
@@ -168,6 +198,7 @@ impl Tab {
                     return Ok(text);
                 }
                 () = sleep_until(self.next_check) => {
+                    self.screen.refresh();
                     self.next_check = Instant::now() + CHECK_EVERY;
                     let usage = timeout(COMMAND_LIMIT, Usage::measure(&self.chromium.cdp)).await;
                     self.usage = usage.context("Chromium stopped answering")??;
@@ -175,6 +206,7 @@ impl Tab {
                         return Err(Stop::Breach(breach));
                     }
                 }
+                () = self.signals.wants_frame.notified() => self.screen.refresh(),
             }
         }
     }
@@ -214,25 +246,26 @@ fn evaluate(page: &Cdp, script: &str) -> impl Future<Output = anyhow::Result<Str
 }
 
 async fn listen(mut events: Events, browser: Cdp, signals: Arc<Signals>) {
-    while let Some(event) = events.recv().await {
-        match &*event.method {
+    while let Some(Event { method, params }) = events.recv().await {
+        let field =
+            |name: &str| Some(serde_json::from_str::<Value>(params.get()).ok()?[name].as_str()?.to_owned());
+        match method.as_str() {
             "Fetch.requestPaused" => {
+                signals.has_fetched.store(true, Ordering::Relaxed);
                 let site = signals.site.lock().expect("never poisoned").clone();
-                if let Ok(paused) = serde_json::from_value(event.params) {
+                if let Ok(paused) = serde_json::from_str(params.get()) {
                     requests::answer(&browser, &site, paused);
                 }
             }
-            "Runtime.bindingCalled" => {
-                let ticks = event.params["payload"].as_str().and_then(|ticks| ticks.parse().ok());
-                signals.ticks.fetch_add(ticks.unwrap_or(0), Ordering::Relaxed);
-            }
+            "Runtime.bindingCalled" => match field("payload").and_then(|ticks| ticks.parse().ok()) {
+                Some(0) | None => signals.wants_frame.notify_one(),
+                Some(ticks) => _ = signals.ticks.fetch_add(ticks, Ordering::Relaxed),
+            },
             "Target.targetCrashed"
-                if event.params["targetId"] == **signals.target.lock().expect("never poisoned") =>
+                if field("targetId").as_ref() == Some(&*signals.target.lock().expect("never poisoned")) =>
             {
-                tracing::debug!(how = %event.params, "a renderer ended");
-                signals
-                    .crash
-                    .send_replace(Some(event.params["status"].as_str().unwrap_or_default().to_owned()));
+                tracing::debug!(how = %params, "a renderer ended");
+                signals.crash.send_replace(Some(field("status").unwrap_or_default()));
             }
             _ => {}
         }

@@ -8,16 +8,14 @@ use std::time::Duration;
 use anyhow::Context;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
 use playproof_proto::{FILM_HEIGHT, FILM_WIDTH, FRAMES_PER_SECOND, Frame, Frames, TICKS_PER_SECOND, Tape};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::{Game, Load, Page, PageError};
+use crate::{Game, ImageFormat, Load, Page, PageError};
 
 const TICKS_PER_FRAME: u32 = TICKS_PER_SECOND / FRAMES_PER_SECOND;
-const JPEG_QUALITY: i64 = 90;
 const SCREENSHOT_LIMIT: Duration = Duration::from_secs(30);
 /// Enough for each reason for another take to come up.
 const MOST_TAKES: usize = 6;
@@ -112,8 +110,8 @@ impl Shoot<'_> {
             }
             shot = match wants {
                 Want::Resume => String::new(),
-                Want::Jpeg => screenshot(page, CaptureScreenshotFormat::Jpeg).await?,
-                Want::Png => screenshot(page, CaptureScreenshotFormat::Png).await?,
+                Want::Jpeg => screenshot(page, ImageFormat::Jpeg).await?,
+                Want::Png => screenshot(page, ImageFormat::Png).await?,
                 Want::Nothing => return Ok(Take::Finished),
                 Want::Retake(ticks) => {
                     // A second list means that the game does not repeat itself, so no list will do.
@@ -132,11 +130,9 @@ fn frame_ticks((from, to): (u32, u32)) -> impl Iterator<Item = u32> {
 }
 
 /// Returns base64.
-async fn screenshot(page: &mut Page, format: CaptureScreenshotFormat) -> anyhow::Result<String> {
-    let command =
-        CaptureScreenshotParams::builder().format(format).quality(JPEG_QUALITY).optimize_for_speed(true);
-    match timeout(SCREENSHOT_LIMIT, page.cdp(command.build())).await {
-        Ok(reply) => Ok(reply?.data.into()),
+async fn screenshot(page: &mut Page, format: ImageFormat) -> anyhow::Result<String> {
+    match timeout(SCREENSHOT_LIMIT, page.screenshot(format)).await {
+        Ok(image) => image,
         // The next call runs under the watchdog, which tells a hung game from a broken browser.
         Err(_) => Ok(String::new()),
     }

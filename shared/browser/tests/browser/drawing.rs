@@ -1,15 +1,8 @@
-use base64::Engine;
-use chromiumoxide::cdp::browser_protocol::page::CaptureScreenshotParams;
 use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
-use playproof_browser::{Game, Load, Page, Watch};
+use playproof_browser::{Game, ImageFormat, Load, Page, Watch};
 use playproof_proto::Tape;
 
 use crate::harness::*;
-
-fn screenshot(page: &mut Page) -> Vec<u8> {
-    let shot = wait(page.cdp(CaptureScreenshotParams::default())).unwrap();
-    base64::prelude::BASE64_STANDARD.decode(String::from(shot.data)).unwrap()
-}
 
 /// Read with the stage's own method, which the driver does not watch.
 fn pixels(page: &mut Page) -> serde_json::Value {
@@ -97,7 +90,7 @@ fn webgl_drawn_once_stays_on_screen() {
     .map(|game| {
         let mut page = wait(game.open(Load::drawn(1))).unwrap();
         play(&mut page, 60, &[]);
-        screenshot(&mut page)
+        wait(page.screenshot(ImageFormat::Png)).unwrap()
     });
     assert_eq!(flat, deep);
 }

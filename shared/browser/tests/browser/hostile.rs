@@ -1,9 +1,12 @@
 use std::sync::Arc;
+use std::time::Duration;
 
+use chromiumoxide::cdp::browser_protocol::page::CrashParams;
 use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
-use playproof_browser::{Browser, BrowserSettings, Load, PageError, Site, find_chromium};
+use playproof_browser::{Browser, BrowserSettings, Load, Page, PageError, Site, find_chromium};
 use playproof_proto::FindingKind;
 use playproof_proto::web::Playback;
+use tokio::time::timeout;
 
 use crate::harness::*;
 
@@ -35,6 +38,20 @@ fn eating_memory_is_a_hang() {
         let [fault] = &playback.faults[..] else { panic!("{playback:?}") };
         assert_eq!(fault.kind, FindingKind::Hang, "{fault:?}");
     }
+}
+
+#[test]
+fn only_a_second_crash_is_blamed_on_the_game() {
+    let crash = |page: &mut Page| {
+        // A crashed page never replies.
+        let _ = wait(async { timeout(Duration::from_millis(100), page.cdp(CrashParams::default())).await });
+    };
+    let mut page = open(&script("out.keys = 0; onkeydown = () => out.keys++"));
+    play(&mut page, 10, &press(3, "KeyA"));
+    crash(&mut page);
+    assert_eq!(counters(&mut page, 20, &press(13, "KeyA"))["keys"], 2.0);
+    crash(&mut page);
+    assert_eq!(play(&mut page, 30, &[]).faults[0].kind, FindingKind::Hang);
 }
 
 #[test]

@@ -29,6 +29,51 @@ fn a_polling_loader_cannot_tell_a_slow_load_from_a_fast_one() {
 }
 
 #[test]
+fn time_stands_still_for_a_body_that_the_game_passes_through_a_stream_of_its_own() {
+    let index = reporting(
+        "<script>setTimeout(async () => {
+          const reader = (await fetch('model.bin')).body.getReader();
+          const stream = new ReadableStream({ async start(controller) {
+            for (let part; !(part = await reader.read()).done; ) controller.enqueue(part.value);
+            controller.close();
+          } });
+          out.bytes = (await new Response(stream).arrayBuffer()).byteLength;
+          out.arrived = performance.now();
+        }, 100);</script>",
+    );
+    let end =
+        repeatable(&play_site(Site::of(&[("index.html", &index), ("model.bin", &"x".repeat(300_000))])), 30);
+    assert_eq!((end["bytes"], end["arrived"]), (300_000.0, 100.0));
+}
+
+#[test]
+fn a_sound_in_no_document_with_only_source_children_ends_on_time() {
+    let index = reporting(
+        "<script>setTimeout(() => {
+          const sound = Object.assign(document.createElement('audio'), { innerHTML: '<source src=a.wav>' });
+          sound.onended = () => (out.ended = performance.now());
+          sound.play();
+        }, 100);</script>",
+    );
+    let mut site = Site::of(&[("index.html", &index)]);
+    site.files.insert("a.wav".into(), wave().into());
+    assert_eq!(repeatable(&play_site(site), 60)["ended"], 600.0);
+}
+
+#[test]
+fn what_the_browser_does_on_frames_of_its_own_happens_on_time() {
+    let index = reporting(
+        "<input id=field autofocus><script>setTimeout(() => {
+          out.focused = document.activeElement === field;
+          const canvas = Object.assign(document.createElement('canvas'), { width: 7 });
+          Object.assign(new Image(), { src: canvas.toDataURL() }).decode().then(() => (out.decoded = performance.now()));
+        }, 100);</script>",
+    );
+    let end = repeatable(&page_of(&index), 30);
+    assert_eq!((end["focused"], end["decoded"]), (1.0, 100.0));
+}
+
+#[test]
 fn time_stands_still_for_every_kind_of_load() {
     let index = reporting(
         "<script>setTimeout(() => {
