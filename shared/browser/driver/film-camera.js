@@ -4,15 +4,23 @@
 // are copied into its holes until it changes. HTML that keeps changing is shot for every frame.
 
 import { centre, contains, intersect, newSurface, unite } from "./film-rects.js";
+import { animations } from "./animations.js";
+import { dom } from "./dom.js";
+import { surfaces } from "./drawing.js";
+import { Pixels } from "./film-pixels.js";
 import { survey } from "./film-survey.js";
 
 /** @import { Rect } from "./film-rects.js" */
 /** @import { Fill, Placement, Survey } from "./film-survey.js" */
-/** @typedef {(format: "jpeg" | "png") => Promise<ImageBitmap>} Shoot */
-/** @typedef {{ signature: string, under: ImageBitmap | null, over: ImageBitmap }} Matte */
+/** @typedef {(format: "jpeg" | "png") => Promise<HTMLImageElement>} Shoot */
+/** @typedef {{ signature: string, under: ImageBitmap | null, over: ImageBitmap | HTMLImageElement }} Matte */
 
 /** A matte takes up to three screenshots, so it pays once the HTML holds still for this many frames. */
 const WORTH_A_MATTE = 3;
+/** Once the HTML has changed for this many frames in a row, it is looked at only this often. */
+const RESTLESS = 4;
+/** Frames for which a canvas is taken to stay see-through, and a bare page whose elements hold still to stay as it is. */
+const TRUSTED_FOR = 10;
 /** A canvas this many times the size of the viewport is a world that the page scrolls, and is not shown whole. */
 const LARGEST_CANVAS = 2.5;
 const HIDE_BITMAP = "object-position: 99999px 99999px !important";
@@ -23,12 +31,18 @@ export class Camera {
   #signature = "";
   /** How many frames the present signature and the one before it have lasted. */
   #lasted = { now: WORTH_A_MATTE, before: 0 };
+  /** For how many frames in a row it has changed, and the last subject. */
+  #restless = { frames: 0, subject: { x: 0, y: 0, width: 0, height: 0 } };
+  /** @type {{ page: Survey, version: number, uses: number } | null} */
+  #bare = null;
   #hasShownViewport = false;
+  /** Frames until a canvas that was see-through is tried again. */
+  #untilOpaque = 0;
   #canLookInside = true;
   #frame;
   #shoot;
-  /** @type {OffscreenCanvasRenderingContext2D} */
-  screen;
+  #screen;
+  pixels;
 
   /**
    * @param {{ width: number, height: number }} size
@@ -37,44 +51,92 @@ export class Camera {
   constructor({ width, height }, shoot) {
     this.#frame = { x: 0, y: 0, width, height };
     this.#shoot = shoot;
-    this.screen = newSurface(this.#frame);
+    this.#screen = newSurface(this.#frame);
+    this.pixels = new Pixels(this.#frame);
   }
 
   /**
-   * Paints `screen`, and returns the part of it that is the game's picture.
+   * Fills `pixels`, and returns the part of them that is the game's picture.
    * @param {Window} window
    * @returns {Promise<Rect>}
    */
   async expose(window) {
     if (this.#canLookInside) {
       try {
-        const subject = await this.#compose(window);
-        this.screen.getImageData(0, 0, 1, 1);
-        return subject;
+        return await this.#look(window);
       } catch {
         // A picture from another origin makes a canvas unreadable, and a game may have broken the DOM's methods.
         this.#canLookInside = false;
-        this.screen = newSurface(this.#frame);
+        this.#screen = newSurface(this.#frame);
       }
     }
     await this.#shootWhole();
+    await this.pixels.copy(this.#screen.canvas);
     return this.#frame;
   }
 
   /** @param {Window} window */
-  async #compose(window) {
+  async #look(window) {
+    const restless = this.#restless;
+    if (restless.frames > RESTLESS && restless.frames % RESTLESS > 0) {
+      restless.frames++;
+      await this.#shootWhole();
+    } else {
+      const page = this.#survey(window);
+      if (await this.#copySoleCanvas(page)) {
+        restless.frames = 0;
+        return this.#frame;
+      }
+      restless.subject = await this.#compose(window, page);
+    }
+    await this.pixels.copy(this.#screen.canvas);
+    return restless.subject;
+  }
+
+  /** @param {Window} window */
+  #survey(window) {
+    const bare = this.#bare;
+    if (bare?.version === dom.version && animations.size === 0 && ++bare.uses < TRUSTED_FOR) return bare.page;
     const page = survey(window);
+    const mayBeKept = page.isBare && !page.hasContent && !page.isLive && !page.isDressed && animations.size === 0;
+    this.#bare = mayBeKept ? { page, version: dom.version, uses: 0 } : null;
+    return page;
+  }
+
+  /**
+   * One opaque canvas that fills the frame pixel for pixel needs no painting.
+   * @param {Survey} page
+   */
+  async #copySoleCanvas(page) {
+    if (this.#untilOpaque-- > 0 || page.placements.length !== 1) return false;
+    const [{ canvas, box, picture }] = page.placements;
+    const fits = canvas.width === this.#frame.width && canvas.height === this.#frame.height;
+    const fills = (/** @type {Rect} */ rect) => contains(rect, page.viewport) && contains(page.viewport, rect);
+    if (!(fits && fills(box) && fills(picture) && surfaces.has(canvas) && this.#canCopy(page, box))) return false;
+    const isOpaque = await this.pixels.copyIfOpaque(canvas);
+    if (!isOpaque) this.#untilOpaque = TRUSTED_FOR;
+    return isOpaque;
+  }
+
+  /**
+   * Paints the screen, and returns the part of it that is the game's picture.
+   * @param {Window} window
+   * @param {Survey} page
+   */
+  async #compose(window, page) {
     const shown = page.placements.map(({ box, picture }) => intersect(box, picture));
     const subject = page.hasContent || shown.length === 0 ? page.viewport : shown.reduce(unite);
     if (this.#canCopy(page, subject)) {
-      this.screen.clearRect(0, 0, this.#frame.width, this.#frame.height);
-      return this.#paint(this.screen, subject, page.backdrop, page.placements);
+      this.#restless.frames = 0;
+      this.#screen.clearRect(0, 0, this.#frame.width, this.#frame.height);
+      return this.#paint(this.#screen, subject, page.backdrop, page.placements);
     }
 
     this.#hasShownViewport = true;
     const signature = page.isLive ? "" : page.signature();
     const { now, before } = this.#lasted;
     this.#lasted = signature === this.#signature ? { now: now + 1, before } : { now: 1, before: now };
+    this.#restless.frames = signature === this.#signature && !page.isLive ? 0 : this.#restless.frames + 1;
     this.#signature = signature;
     if (this.#matte?.signature === signature) {
       this.#composite(this.#matte, page);
@@ -82,7 +144,7 @@ export class Camera {
       await this.#shootWhole();
     } else {
       this.#matte?.under?.close();
-      this.#matte?.over.close();
+      if (this.#matte?.over instanceof ImageBitmap) this.#matte.over.close();
       this.#matte = await this.#shootMatte(window, page);
       this.#composite(this.#matte, page);
     }
@@ -102,8 +164,7 @@ export class Camera {
 
   async #shootWhole() {
     const shot = await this.#shoot("jpeg");
-    this.screen.drawImage(shot, 0, 0);
-    shot.close();
+    this.#screen.drawImage(shot, 0, 0);
   }
 
   #isSteady() {
@@ -115,9 +176,9 @@ export class Camera {
    * @param {Survey} page
    */
   #composite({ under, over }, page) {
-    if (under) this.screen.drawImage(under, 0, 0);
-    this.#paint(this.screen, page.viewport, under ? [] : page.backdrop, page.placements);
-    this.screen.drawImage(over, 0, 0);
+    if (under) this.#screen.drawImage(under, 0, 0);
+    this.#paint(this.#screen, page.viewport, under ? [] : page.backdrop, page.placements);
+    this.#screen.drawImage(over, 0, 0);
   }
 
   /**
@@ -220,11 +281,10 @@ export class Camera {
     return { x, y, width, height: Math.round(top + rect.height * scale) - y };
   }
 
-  /** @param {ImageBitmap} shot */
+  /** @param {HTMLImageElement} shot */
   #pixelsOf(shot) {
     const surface = newSurface(this.#frame);
     surface.drawImage(shot, 0, 0);
-    shot.close();
     return surface.getImageData(0, 0, this.#frame.width, this.#frame.height);
   }
 }

@@ -2,6 +2,8 @@
 
 import { newSurface } from "./film-rects.js";
 
+/** @import { Pixels } from "./film-pixels.js" */
+
 const HEIGHT = 20;
 const BASELINE = 14;
 const MARGIN = 6;
@@ -12,8 +14,8 @@ const CLOCK_FONT = "bold 12px monospace";
 
 export class Slate {
   #label;
-  /** All but the clock, for a clock of `digits` characters. */
-  #plate = { canvas: new OffscreenCanvas(1, 1), digits: 0, clockX: 0 };
+  /** Drawn anew when the clock gains a digit. @type {ReturnType<typeof drawPlate> | undefined} */
+  #plate;
 
   /** @param {string} label */
   constructor(label) {
@@ -21,18 +23,16 @@ export class Slate {
   }
 
   /**
-   * @param {OffscreenCanvasRenderingContext2D} screen
+   * @param {Pixels} pixels
    * @param {number} tenths Game time, in tenths of a second.
    */
-  draw(screen, tenths) {
+  draw(pixels, tenths) {
     const clock = `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
-    if (this.#plate.digits !== clock.length) this.#plate = drawPlate(this.#label, clock);
-    const { canvas, clockX } = this.#plate;
-    const [x, y] = [screen.canvas.width - MARGIN - canvas.width, screen.canvas.height - MARGIN - HEIGHT];
-    screen.drawImage(canvas, x, y);
-    screen.font = CLOCK_FONT;
-    screen.fillStyle = "#f2f4f8";
-    screen.fillText(clock, x + clockX, y + BASELINE);
+    if (this.#plate?.digits !== clock.length) this.#plate = drawPlate(this.#label, clock);
+    const { surface, bare, clockX } = this.#plate;
+    surface.putImageData(bare, 0, 0);
+    surface.fillText(clock, clockX, BASELINE);
+    pixels.overlay(surface.getImageData(0, 0, bare.width, HEIGHT), MARGIN);
   }
 }
 
@@ -57,5 +57,7 @@ function drawPlate(label, clock) {
   plate.font = LABEL_FONT;
   plate.fillStyle = "#5ee0a8";
   plate.fillText(shown, PADDING, BASELINE);
-  return { canvas: plate.canvas, digits: clock.length, clockX };
+  plate.font = CLOCK_FONT;
+  plate.fillStyle = "#f2f4f8";
+  return { surface: plate, bare: plate.getImageData(0, 0, plate.canvas.width, HEIGHT), digits: clock.length, clockX };
 }

@@ -22,6 +22,7 @@ import { centre, contains, overlaps } from "./film-rects.js";
  * @property {Fill[]} backdrop The flat colours behind the canvases.
  * @property {boolean} hasContent There is more to see than canvases and their surroundings.
  * @property {boolean} isDressed A canvas is faded, clipped or set against an image.
+ * @property {boolean} isBare The body holds nothing but canvases and their surroundings, shown or not.
  * @property {boolean} isLive Only a new screenshot can be trusted.
  * @property {() => string} signature Stays the same while all but the canvases' pixels does.
  */
@@ -30,6 +31,7 @@ import { centre, contains, overlaps } from "./film-rects.js";
 
 /** Looking at more elements than this takes longer than a screenshot. */
 const MOST_ELEMENTS = 600;
+const UNSEEN = new Set(["head", "script", "style", "link", "noscript"]);
 const SELF_PAINTING = new Set(["img", "svg", "input", "select", "textarea", "progress", "meter", "math"]);
 /** These change with no trace in the document. */
 const OPAQUE_TO_US = new Set(["video", "iframe", "embed", "object", "marquee"]);
@@ -63,8 +65,13 @@ export function survey(window) {
     backdrop: [],
     hasContent: false,
     isDressed: false,
+    isBare: true,
     isLive: false,
-    signature: () => parts.map((part) => part()).join("") + describeAnimations(document, seen),
+    // A background image or a font may arrive after the change that asked for it.
+    signature: () =>
+      parts.map((part) => part()).join("") +
+      describeAnimations(document, seen) +
+      window.performance.getEntriesByType("resource").length,
   };
   /** @type {Set<Element | null>} */
   const seen = new Set();
@@ -76,6 +83,8 @@ export function survey(window) {
    * @param {Inherited} outer
    */
   function visit(element, outer) {
+    if (UNSEEN.has(element.localName)) return;
+    found.isBare &&= !element.shadowRoot && (element.localName === "canvas" || element.querySelector("canvas") !== null);
     const style = getComputedStyle(element);
     if (found.isLive || style.display === "none" || style.opacity === "0") return;
     found.isLive = seen.add(element).size > MOST_ELEMENTS;

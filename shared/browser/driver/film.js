@@ -57,7 +57,14 @@ function pause(want) {
 /** @param {"jpeg" | "png"} format */
 async function shoot(format) {
   reveal();
-  return createImageBitmap(new Blob([Uint8Array.fromBase64(await pause(format))]));
+  // A blob would travel to the browser's process and back, and `ImageDecoder` shifts a JPEG's colours.
+  const image = new Image();
+  image.src = `data:image/${format};base64,${await pause(format)}`;
+  await new Promise((resolve, reject) => {
+    image.addEventListener("load", resolve);
+    image.addEventListener("error", () => reject(new Error("there was no screenshot")));
+  });
+  return image;
 }
 
 /**
@@ -92,7 +99,7 @@ async function roll({ tape, filmed, alsoDrawn, format }) {
       continue;
     }
     const subject = await camera.expose(stage.window);
-    await encoder.add(camera.screen, subject, tick);
+    await encoder.add(camera.pixels, subject, tick);
     if ((index + 1) % FRAMES_PER_CALL === 0) await pause("resume");
   }
   await encoder.finish();

@@ -29,6 +29,27 @@ const FEATURE = Symbol("feature");
  * @property {number} programs
  */
 
+/** Each canvas's context. @type {WeakMap<object, State>} */
+const states = new WeakMap();
+const PACKING = [GL.PIXEL_PACK_BUFFER_BINDING, GL.PACK_ROW_LENGTH, GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS];
+
+/**
+ * Reads what a canvas shows, several times faster than the browser copies it. Refuses if it is no WebGL canvas,
+ * or if the game has left its context in a state that would change what is read.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Uint8Array} bytes
+ */
+export function readScreen(canvas, bytes) {
+  const state = states.get(canvas);
+  if (!state || state.source !== state.screen) return false;
+  const { gl } = state;
+  const isUsual = gl.drawingBufferColorSpace === "srgb" && Reflect.get(gl, "drawingBufferFormat") !== GL.RGBA16F;
+  if (gl.isContextLost() || !isUsual) return false;
+  if ("readBuffer" in gl && PACKING.some((name) => gl.getParameter(name))) return false;
+  gl.readPixels(0, 0, canvas.width, canvas.height, GL.RGBA, GL.UNSIGNED_BYTE, bytes);
+  return true;
+}
+
 /** Says whether to go on with a draw or a clear. @param {State} state @param {boolean} clears */
 function paint(state, clears) {
   const { screen, target } = state;
@@ -175,6 +196,7 @@ onWindow((win) => {
             features: new Set(),
             programs: 0,
           };
+          states.set(this, gl[STATE]);
           // Frees its memory now, and not whenever the collector gets to it.
           win.addEventListener("pagehide", () => gl.getExtension("WEBGL_lose_context")?.loseContext());
           return gl;

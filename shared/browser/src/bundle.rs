@@ -49,6 +49,7 @@ const MODULES: &[(&str, &str)] = modules![
     "rollout-wire",
     "rollout",
     "film-rects",
+    "film-pixels",
     "film-survey",
     "film-camera",
     "film-slate",

@@ -108,9 +108,44 @@ async fn a_canvas_is_filmed_whenever_it_was_drawn() {
             "rrr rrr rrr",
         ),
         ("WebGL every tick", on_canvas(&format!("{gl} each(paint)")), "rrr ggg ggg"),
+        (
+            "WebGL with another framebuffer left bound",
+            on_canvas(&format!(
+                "{gl} const bind = (target) => gl.bindFramebuffer(gl.FRAMEBUFFER, target), other = gl.createFramebuffer();
+                each(() => {{ bind(null); paint(); bind(other) }})"
+            )),
+            "rrr ggg ggg",
+        ),
+        (
+            "see-through WebGL",
+            on_canvas(&format!("{gl} each(() => {{ gl.clearColor(+!pressed, 0, 0, +!pressed); gl.clear(gl.COLOR_BUFFER_BIT) }})")),
+            "rrr www www",
+        ),
         ("WebGL on change", on_canvas(&format!("{gl} {on_change}")), "rrr ggg ggg"),
     ])
     .await;
+}
+
+#[tokio::test]
+async fn webgl_is_filmed_the_right_way_up() {
+    let page = on_canvas(
+        "const gl = document.querySelector('canvas').getContext('webgl2'); gl.enable(gl.SCISSOR_TEST);
+        const half = (y, red) => { gl.scissor(0, y, 640, 180); gl.clearColor(red, 0, 1 - red, 1); gl.clear(gl.COLOR_BUFFER_BIT) };
+        each(() => { half(0, 0); half(180, 1) })",
+    );
+    let film = film(&Browser::new(BrowserSettings::default()), &page, (12, 18)).await;
+    assert_eq!(colours(&film, &[(320, 40), (320, 320)]), "rb");
+}
+
+/// Only a program named as the headless shell is asked to draw on demand.
+#[tokio::test]
+async fn a_chromium_that_draws_by_itself_is_filmed_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, real) = (folder.path().join("chromium"), crate::find_chromium(&BrowserSettings::default()));
+    std::os::unix::fs::symlink(real.unwrap(), &link).unwrap();
+    let browser = Browser::new(BrowserSettings { chromium: Some(link), ..BrowserSettings::default() });
+    let page = "<script>onkeydown = () => document.documentElement.style.background = 'blue'</script>";
+    assert_eq!(colours(&film(&browser, page, (12, 24)).await, &[(320, 180)]), "w b");
 }
 
 #[tokio::test]
@@ -162,6 +197,11 @@ async fn html_is_never_lost() {
         ("a running timer", game("panel.textContent = tick") + &panel("blue"), "rrb ggb ggb"),
         ("a menu that gives way", game("panel.hidden = pressed") + &panel("blue"), "rrb ggg ggg"),
         ("a screen that comes up", game("panel.hidden = !pressed") + &panel("blue"), "rrr ggb ggb"),
+        (
+            "a first element on a bare page",
+            game(&format!("if (pressed && !window.panel) document.body.insertAdjacentHTML('beforeend', `{}`)", panel("blue"))),
+            "rrr ggb ggb",
+        ),
         ("no canvas", panel("blue") + "<script>onkeydown = () => panel.style.left = '30%'</script>", "wwb wbb wbb"),
         (
             "a tall page with a thin background tile",
