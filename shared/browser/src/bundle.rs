@@ -51,6 +51,7 @@ pub(crate) const MODULES: &[(&str, &str)] = modules![
     "rollout-wire",
     "rollout",
     "film-rects",
+    "film-pixels",
     "film-survey",
     "film-camera",
     "film-slate",
