@@ -21,7 +21,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,targe
 FROM debian:bookworm-slim AS runtime
 RUN apt-get update && apt-get install -y --no-install-recommends \
         ca-certificates chromium-headless-shell curl fonts-dejavu-core tini \
-        libavcodec59 libavformat59 libavutil57 libswscale6 \
+        libavcodec59 libavformat59 libavutil57 libswscale6 libegl1 libegl-mesa0 libgl1-mesa-dri \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --home-dir /tmp playproof
 COPY --from=build /playproof /usr/local/bin/playproof

@@ -17,7 +17,7 @@ has_browser() {
 setup_apt() {
     missing=
     for package in ca-certificates curl build-essential pkg-config clang libclang-dev fonts-dejavu-core \
-        libavcodec-dev libavformat-dev libavutil-dev libswscale-dev; do
+        libavcodec-dev libavformat-dev libavutil-dev libswscale-dev libegl1 libegl-mesa0 libgl1-mesa-dri; do
         is_installed "$package" || missing="$missing $package"
     done
     has nats-server || missing="$missing nats-server"

@@ -22,7 +22,7 @@
   /** @param {string} method @param {unknown} argument */
   async function call(method, argument) {
     const { outcome } = JSON.parse(await scope.driver.call(method, JSON.stringify(argument)));
-    if (outcome.undrawn) learned.drawsEverything = true;
+    if (outcome === "undrawn") learned.drawsEverything = true;
     if (outcome.cramped) learned.zoom = outcome.cramped.height / innerHeight;
     if (outcome === "no_contract") learned.expectsContract = false;
     return outcome.done || outcome.fault ? outcome : { again: true };

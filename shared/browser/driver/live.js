@@ -68,6 +68,6 @@ register("live", async (/** @type {{ steps: Step[], until: number, shown: number
   const choose = () => setDrawing(clock.tick >= shown - DRAWN_TICKS);
   choose();
   await playTo({ steps, ticks: until }, until, choose);
-  if (until === shown && isStale()) requestReload({ undrawn: { by_game: false } });
+  if (until === shown && isStale()) requestReload("undrawn");
   return { state: contract.level === "black_box" ? null : contract.observe(), faults: faults.take() };
 });
