@@ -12,10 +12,11 @@ import { deathCount } from "./watcher.js";
 
 /** @import { Fault } from "./types.js" */
 /** @import { Catalog } from "./rollout-scene.js" */
-/** @typedef {{ program: number[], detail: "end" | "holds" | "ticks" }} Request */
 
 const FREE = 0;
 const SAVE = 1;
+/** By their number in a program. @type {Task[]} */
+const TASKS = ["end", "holds", "ticks"].flatMap((detail) => [false, true].map((untilLanded) => ({ detail, untilLanded })));
 
 /** What the harness knows of a play in progress. */
 class Play {
@@ -80,7 +81,7 @@ class Play {
   }
 }
 
-/** @typedef {{ detail: Request["detail"], untilLanded: boolean }} Task */
+/** @typedef {{ detail: string, untilLanded: boolean }} Task */
 /** @typedef {{ play: Play, data?: unknown, random: number, fault?: Fault }} Saved */
 
 /** @type {Map<number, Saved>} */
@@ -207,10 +208,9 @@ register("rollout.open", (/** @type {typeof keymap & { snapshots: boolean, known
   return [takeNews(), sizeOf(saves.get(0)?.data)];
 });
 
-register("rollout.run", (/** @type {Request} */ { program, detail }) => {
+register("rollout.run", (/** @type {number[]} */ program) => {
   /** @param {number} id */
   const saved = (id) => /** @type {Saved} */ (saves.get(id));
-  const tasks = [false, true].map((untilLanded) => ({ detail, untilLanded }));
   for (let at = 0; at < program.length; ) {
     if (program[at] === FREE) {
       saves.delete(program[at + 1]);
@@ -219,7 +219,7 @@ register("rollout.run", (/** @type {Request} */ { program, detail }) => {
     }
     const end = at + 4 + 2 * program[at + 3];
     if (program[at] === SAVE) saves.set(program[at + 1], saveAfter(saved(program[at + 2]), program, at + 4, end));
-    else endRollout(rollOut(saved(program[at + 1]), program, at + 4, end, tasks[program[at + 2]]));
+    else endRollout(rollOut(saved(program[at + 1]), program, at + 4, end, TASKS[program[at + 2]]));
     at = end;
   }
   return respond();
@@ -260,16 +260,16 @@ async function playLive(holds, isOver) {
 }
 
 // The program is one SAVE, which catches the page up with the rollout's start, and one rollout.
-register("rollout.replay", async (/** @type {Request} */ { program, detail }) => {
+register("rollout.replay", async (/** @type {number[]} */ program) => {
   const { play } = live;
   const split = 4 + 2 * program[3];
   await playLive(program.slice(4, split), () => false);
   play.look();
   play.changes = [];
-  const task = { detail, untilLanded: program[split + 2] === 1 };
+  const task = TASKS[program[split + 2]];
   const holds = program.slice(split + 4);
   if (holds.length === 0) play.report(task, true);
-  const looksEachTick = detail === "ticks";
+  const looksEachTick = task.detail === "ticks";
   const played = playLive(holds, (endsHold, isLast) => (endsHold || looksEachTick) && play.report(task, isLast));
   endRollout(await played.catch((error) => faultOf(error, play)));
   return respond();

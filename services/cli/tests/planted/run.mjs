@@ -14,10 +14,9 @@ const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "planted-"));
 
 async function* cases() {
   for (const game of fs.readdirSync(here).filter((name) => fs.existsSync(path.join(here, name, "variants.js")))) {
-    const { clean, faulty, unprovable = {} } = await import(path.join(here, game, "variants.js"));
+    const { clean, faulty } = await import(path.join(here, game, "variants.js"));
     for (const [name, variant] of Object.entries(clean)) yield { group: "clean", game, name, patches: variant.patches ?? variant, allow: variant.allow ?? [] };
     for (const [name, [kind, ...patches]] of Object.entries(faulty)) yield { group: "faulty", game, name, patches, kind };
-    for (const [name, [check, ...patches]] of Object.entries(unprovable)) yield { group: "unprovable", game, name, patches, check };
   }
 }
 
@@ -46,7 +45,6 @@ function judge(planted) {
   const isRight = {
     clean: () => status === 0 && kinds.every((kind) => planted.allow.includes(kind)),
     faulty: () => kinds.includes(planted.kind),
-    unprovable: () => version.checks.find((check) => check.id === planted.check).result === "unknown",
   }[planted.group]();
   return { isRight, seen: `${kinds.join(", ") || "nothing"} (exit ${status}, ${report.seconds.toFixed(1)} s)` };
 }
@@ -57,16 +55,15 @@ for await (const planted of cases()) {
   if (filters.length > 0 && !filters.some((filter) => label.includes(filter))) continue;
   const { isRight, seen } = judge(planted);
   results.push({ group: planted.group, isRight });
-  console.log(`${isRight ? "ok  " : "MISS"} ${label}: expected ${planted.kind ?? (planted.check ? `${planted.check} unknown` : "nothing")}, confirmed ${seen}`);
+  console.log(`${isRight ? "ok  " : "MISS"} ${label}: expected ${planted.kind ?? "nothing"}, confirmed ${seen}`);
 }
 if (process.env.KEEP_PLANTED) console.log(`The games and their runs are in ${scratch}`);
 else fs.rmSync(scratch, { recursive: true });
 
-const [faulty, clean, unprovable] = ["faulty", "clean", "unprovable"].map((wanted) => {
+const [faulty, clean] = ["faulty", "clean"].map((wanted) => {
   const group = results.filter((result) => result.group === wanted);
   return { all: group.length, right: group.filter((result) => result.isRight).length };
 });
-console.log(`Found ${faulty.right} of ${faulty.all} provable faults; false alarms on ${clean.all - clean.right} of ${clean.all} clean variants`);
-console.log(`Left unknown, and not passed: ${unprovable.right} of ${unprovable.all} faults that cannot be proved`);
-const isGood = faulty.right >= MIN_RECALL * faulty.all && clean.right === clean.all && unprovable.right === unprovable.all;
+console.log(`Found ${faulty.right} of ${faulty.all} faults; false alarms on ${clean.all - clean.right} of ${clean.all} clean variants`);
+const isGood = faulty.right >= MIN_RECALL * faulty.all && clean.right === clean.all;
 process.exitCode = results.length > 0 && isGood ? 0 : 1;

@@ -19,6 +19,8 @@ pub struct Body {
     pub height: f64,
     /// Ticks to cross one unit.
     pub stride: u32,
+    /// Ticks of running before the speed stops rising.
+    pub run_up: u32,
     /// Whether the game says when the player stands on something.
     pub has_ground: bool,
     /// The player moves along with nothing held.
@@ -72,6 +74,7 @@ impl Body {
             speed,
             height: if size.h > 0.0 { size.h } else { unit },
             stride: ((unit / speed).round() as u32).clamp(3, 12),
+            run_up: trials.iter().map(|looks| run_up(looks)).max().unwrap_or(0),
             has_ground,
             runs_by_itself: trials.last().is_some_and(|idle| drift(idle, unit).x != 0.0),
             has_momentum: lifts != Held::NONE || trials.iter().any(|looks| gathers_speed(looks)),
@@ -150,6 +153,17 @@ fn gathers_speed(looks: &[Look]) -> bool {
         .map(|pair| (pair[1].player.x - pair[0].player.x).hypot(pair[1].player.y - pair[0].player.y));
     let first = steps.find(|&step| step > 0.0).unwrap_or_default();
     steps.take(10).any(|step| step > 1.1 * first)
+}
+
+fn run_up(looks: &[Look]) -> u32 {
+    let held = looks.windows(2).take(TRIAL_TICKS as usize).take_while(|pair| !pair[1].died);
+    let steps: Vec<f64> = held.map(|pair| (pair[1].player.x - pair[0].player.x).abs()).collect();
+    let top = steps.iter().copied().fold(0.0, f64::max);
+    match steps.iter().position(|&step| step >= 0.99 * top).unwrap_or(0) as u32 {
+        // The trial was too short to show the top.
+        ticks if ticks + 5 > TRIAL_TICKS => 3 * TRIAL_TICKS,
+        ticks => ticks + 2,
+    }
 }
 
 fn takes_off(looks: &[Look]) -> bool {

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::atlas::Atlas;
 use crate::explore::{Aim, Budget, Explorer, Spot, Stop, spot};
+use crate::frozen;
 use crate::lab::Lab;
 use crate::prove::{followed_by_idling, replay};
 use crate::record::Moment;
@@ -71,7 +72,7 @@ async fn can_restart(game: &Game, tape: &Tape, place: Point, unit: f64) -> Resul
 }
 
 /// One state in each trap. The survey's links show most spots to have a way out; the rest are searched from.
-pub async fn find(survey: &Explorer, lab: &mut Lab) -> Result<Vec<Moment>, PageError> {
+pub async fn find(tour: &Explorer, survey: &Explorer, lab: &mut Lab) -> Result<Vec<Moment>, PageError> {
     let mut graph = Graph::default();
     for &(from, to) in &survey.links {
         graph.sources.entry(to).or_default().push(from);
@@ -115,6 +116,17 @@ pub async fn find(survey: &Explorer, lab: &mut Lab) -> Result<Vec<Moment>, PageE
             let mut approaches = safe.clone();
             spread(&graph.sources, Some(spot), &mut approaches);
             settled.extend(approaches);
+        }
+    }
+    if locks.is_empty() {
+        for moment in
+            frozen::find(tour.moments().chain(survey.moments()), lab).await?.into_iter().take(MOST_LOCKS)
+        {
+            // The spot is a safe one for a free player, so only an end of play counts as a way out.
+            if Explorer::new(Aim::Escape, moment.clone(), lab).settle(lab, ESCAPE).await? == Stop::OutOfStates
+            {
+                return Ok(vec![moment]);
+            }
         }
     }
     Ok(locks)

@@ -6,7 +6,7 @@ use playproof_proto::web::{Approach, Level, Point, Reach, Search};
 use playproof_proto::{FindingKind, Tape};
 
 use crate::atlas::Atlas;
-use crate::explore::{Aim, Budget, Explorer, Grain, Stop, nearest_approach};
+use crate::explore::{Aim, Budget, Explorer, FAR_BY_REPLAY, Grain, Stop, nearest_approach};
 use crate::lab::Lab;
 use crate::prove::{Draft, Failure, prove, sighting};
 use crate::provoke::provoke;
@@ -19,7 +19,8 @@ use crate::trust::{Trust, by_replay, difference, examine, is_repeatable};
 pub const ROUTE_INTERVAL: u32 = 6;
 
 const TOUR: Budget = Budget { patience: 25_000_000, total: 150_000_000 };
-const TOUR_BY_REPLAY: Budget = Budget { patience: 8_000_000, total: 80_000_000 };
+const TOUR_BY_REPLAY: Budget = Budget { patience: 4_000_000, total: 80_000_000 };
+const COMB: u64 = 80_000_000;
 /// With no goal, the search pauses this often to ask whether the world has an end.
 const LEG: u64 = 100_000;
 /// Units. A world with no goal that has led this far, and still goes on, is endless.
@@ -49,6 +50,14 @@ pub async fn solve(game: &Game, start: &Tape) -> Result<Search, PageError> {
     let mut search = attempt.unwrap_or_default();
     search.sightings.splice(0..0, sightings);
     Ok(search)
+}
+
+/// The search for the goal and every item alone, for the benchmark: nothing is checked, shortened or proved.
+pub async fn reaches_all(mut sim: Simulator) -> Result<bool, PageError> {
+    let atlas = Atlas::open(&mut sim).await?;
+    let mut lab = Lab::new(sim, atlas);
+    let mut tour = Explorer::from_the_start(Aim::Tour, &mut lab);
+    Ok(make_tour(&mut tour, &mut lab).await? == Some(Stop::Achieved))
 }
 
 struct Doubt {
@@ -126,7 +135,7 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
     tracing::debug!(work = lab.work(), states = survey.moments().count(), "surveyed");
     let mut guide = add_misses([&tour, &survey], stop, lab, &mut draft.search).await?;
     provoke(tour.moments(), lab).await?;
-    draft.suspicions = suspects::gather(&survey, lab).await?;
+    draft.suspicions = suspects::gather([&tour, &survey], lab).await?;
     tracing::debug!(work = lab.work(), suspicions = draft.suspicions.len(), "gathered suspicions");
     if let Some((mut quickest, mut richest)) =
         lab.record.quickest_win.clone().zip(lab.record.richest_win.clone())
@@ -147,12 +156,13 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
 
 /// `None` for an endless game.
 async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, PageError> {
-    let (budget, leg) = match lab.sim.method() {
-        Method::Snapshots => (TOUR, LEG),
-        Method::Replays => (TOUR_BY_REPLAY, 20 * LEG),
+    let (budget, leg, far) = match lab.sim.method() {
+        Method::Snapshots => (TOUR, LEG, FAR),
+        Method::Replays => (TOUR_BY_REPLAY, 1, FAR_BY_REPLAY),
     };
     if lab.atlas.start.goal.is_some() {
-        return Ok(Some(tour.settle(lab, budget).await?));
+        let stop = tour.settle(lab, budget).await?;
+        return finish_tour(tour, stop, lab).await.map(Some);
     }
     let began = lab.work();
     loop {
@@ -162,13 +172,27 @@ async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, P
             && lab.record.quickest_win.is_none()
             && !lab.atlas.levels.iter().any(has_end);
         let is_last_leg = stop != Stop::OutOfBudget || lab.work() - began > budget.patience;
-        if may_be_endless && tour.reach() > if is_last_leg { FAR / 4.0 } else { FAR } {
+        if may_be_endless && tour.reach() > if is_last_leg { FAR / 4.0 } else { far } {
             return Ok(None);
         }
         if is_last_leg {
-            return Ok(Some(stop));
+            return finish_tour(tour, stop, lab).await.map(Some);
         }
     }
+}
+
+/// Random plays by replay prove nothing by failing, so what they have missed is combed for.
+async fn finish_tour(tour: &mut Explorer, stop: Stop, lab: &mut Lab) -> Result<Stop, PageError> {
+    if lab.sim.method() == Method::Snapshots || stop == Stop::Achieved {
+        return Ok(stop);
+    }
+    if let Some(stop) = tour.comb(lab, COMB).await? {
+        return Ok(stop);
+    }
+    Ok(match tour.run(lab, TOUR_BY_REPLAY).await? {
+        Stop::Achieved => Stop::Achieved,
+        Stop::OutOfStates | Stop::OutOfBudget => Stop::OutOfBudget,
+    })
 }
 
 /// Gives a verdict on everything not reached. Returns the nearest approach to the goal.
@@ -178,7 +202,7 @@ async fn add_misses(
     lab: &mut Lab,
     search: &mut Search,
 ) -> Result<Snapshot, PageError> {
-    let is_exhausted = stop == Some(Stop::OutOfStates) && lab.sim.method() == Method::Snapshots;
+    let is_exhausted = stop == Some(Stop::OutOfStates);
     let (resolution, states) = (Grain::Fine.size() * lab.atlas.body.unit, tour.moments().count() as u64);
     let start = Moment { snapshot: lab.sim.start(), state: lab.atlas.start };
     let mut shortened: Vec<(Point, Snapshot)> = Vec::new();

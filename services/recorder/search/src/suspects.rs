@@ -35,10 +35,10 @@ pub async fn survey(tour: &Explorer, is_endless: bool, lab: &mut Lab) -> Result<
     Ok(survey)
 }
 
-pub async fn gather(survey: &Explorer, lab: &mut Lab) -> Result<Vec<Sighting>, PageError> {
+pub async fn gather([tour, survey]: [&Explorer; 2], lab: &mut Lab) -> Result<Vec<Sighting>, PageError> {
     let mut found = Vec::new();
     if lab.record.quickest_win.is_some() && lab.sim.method() == Method::Snapshots {
-        for lock in softlock::find(survey, lab).await? {
+        for lock in softlock::find(tour, survey, lab).await? {
             let summary =
                 format!("From {} the player can neither win, die nor restart", describe(lock.state.place));
             found.push(at_place(FindingKind::Softlock, summary, &lock.snapshot, lock.state.place, lab));

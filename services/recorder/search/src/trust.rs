@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use playproof_browser::rollout::{Detail, Held, Hold, Keymap, Method, Opening, Rollout, Simulator, released};
-use playproof_browser::{Game, Load, PageError, Watch};
+use playproof_browser::{Game, Load, Page, PageError, Watch};
 use playproof_proto::web::{ContractLevel, Observation, Point, Sighting};
 use playproof_proto::{FindingKind, Input, Step, Tape};
 
@@ -17,6 +17,8 @@ const PAUSE: u32 = 30;
 const LEADS: [u32; 2] = [2, 360];
 /// A frame loop that now and then runs no tick, or two, strays by up to this many ticks' travel.
 const JITTER: f64 = 3.0;
+/// Rounding alone stays within this.
+const EXACT: f64 = 0.02;
 
 pub struct Trust {
     pub simulator: Simulator,
@@ -53,18 +55,26 @@ pub(crate) async fn examine(game: &Game, start: &Tape) -> Result<Option<Trust>, 
 
 async fn compare(game: &Game, start: &Tape) -> Result<Option<Trust>, PageError> {
     let start = released(start);
+    let page = game.open(Load::muted(start.seed)).await?;
+    let sound = |simulator, is_exact| Ok(Some(Trust { simulator, sightings: Vec::new(), is_exact }));
+    match page.info().level {
+        ContractLevel::BlackBox => return Ok(None),
+        ContractLevel::Observed => {
+            let opening = Opening { tape: start, method: Method::Replays, key_delay: 0 };
+            return sound(Simulator::on(page, game, opening).await?, false);
+        }
+        ContractLevel::Searchable => {}
+    }
+    match agrees_on_one_page(page, game, &start).await {
+        Ok(Some(simulator)) => return sound(simulator, true),
+        // What went wrong is told from pages of their own, where no play can have spoilt another.
+        Ok(None) | Err(PageError::Game(_)) => {}
+        Err(error) => return Err(error),
+    }
     let mut last_try = None;
     for lead in LEADS {
         drop(last_try.take());
         let mut page = game.open(Load::muted(start.seed)).await?;
-        match page.info().level {
-            ContractLevel::BlackBox => return Ok(None),
-            ContractLevel::Observed => {
-                drop(page);
-                return by_replay(game, start, Vec::new()).await.map(Some);
-            }
-            ContractLevel::Searchable => {}
-        }
         let opening = Tape { ticks: start.ticks + lead, ..start.clone() };
         let script = every_key(&opening, &Keymap::new(&page.info().controls));
         page.play(&opening, Watch::default()).await?;
@@ -77,8 +87,7 @@ async fn compare(game: &Game, start: &Tape) -> Result<Option<Trust>, PageError> 
             // The search will come upon the hang again, and find the input that causes it.
             Err(PageError::Game(fault)) if fault.kind == FindingKind::Hang => {
                 drop(sim);
-                let simulator = Simulator::open(game, snapshots(0)).await?;
-                return Ok(Some(Trust { simulator, sightings: Vec::new(), is_exact: false }));
+                return sound(Simulator::open(game, snapshots(0)).await?, false);
             }
             saves => saves?,
         };
@@ -94,22 +103,37 @@ async fn compare(game: &Game, start: &Tape) -> Result<Option<Trust>, PageError> 
             .map(Some);
         }
         for key_delay in [0, 1] {
-            if real.gap(&real.simulate(&mut sim, &script, key_delay).await?) < 0.02 {
+            if real.gap(&real.simulate(&mut sim, &script, key_delay).await?) < EXACT {
                 if key_delay > 0 {
                     drop(sim);
                     sim = Simulator::open(game, snapshots(key_delay)).await?;
                 }
-                return Ok(Some(Trust { simulator: sim, sightings: Vec::new(), is_exact: true }));
+                return sound(sim, true);
             }
         }
         last_try = Some(sim);
     }
     let mut sim = last_try.expect("the loop ran");
     let Some(sightings) = blame_keys(game, &mut sim).await? else {
-        return Ok(Some(Trust { simulator: sim, sightings: Vec::new(), is_exact: false }));
+        return sound(sim, false);
     };
     drop(sim);
     by_replay(game, start, sightings).await.map(Some)
+}
+
+/// Most games pass, and need only one load to show it: save, play with real keys, load, and compare.
+async fn agrees_on_one_page(page: Page, game: &Game, start: &Tape) -> Result<Option<Simulator>, PageError> {
+    let opening = Tape { ticks: start.ticks + LEADS[0], ..start.clone() };
+    let script = every_key(&opening, &Keymap::new(&page.info().controls));
+    let mut sim =
+        Simulator::on(page, game, Opening { tape: opening.clone(), method: Method::Snapshots, key_delay: 0 })
+            .await?;
+    let first = sim.play(&opening, Watch::default()).await?.end;
+    let real = Trace::of_playback(sim.play(&script, Watch { sample_every: INTERVAL }).await?, &opening);
+    let agrees = first == Some(sim.inspect(&sim.start()).await?.0)
+        && check_saves(&mut sim, &script).await?.is_none()
+        && real.gap(&real.simulate(&mut sim, &script, 0).await?) < EXACT;
+    Ok(agrees.then_some(sim))
 }
 
 pub(crate) async fn by_replay(game: &Game, tape: Tape, sightings: Vec<Sighting>) -> Result<Trust, PageError> {

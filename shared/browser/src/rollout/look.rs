@@ -4,8 +4,7 @@ use playproof_proto::web::{Entity, Fault, Item, Player, Point, Status};
 use serde::{Deserialize, Serialize};
 
 /// Which looks to return. The game is observed after each hold, or with `Ticks` after each tick.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// Only the last, with every change since the rollout began.
     End,

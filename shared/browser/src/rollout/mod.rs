@@ -9,19 +9,19 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, anyhow};
 use playproof_proto::Tape;
-use playproof_proto::web::{Observation, World};
+use playproof_proto::web::{Observation, Playback, World};
 use serde_json::json;
 
 pub use self::keymap::{Held, Hold, Keymap, released};
 pub use self::look::{Catalog, Change, Detail, Look, Mover, Outcome};
 use self::snapshot::Saved;
 pub use self::snapshot::Snapshot;
-use self::wire::{Program, Request, Response};
+use self::wire::{Program, Response};
 use crate::{Game, Load, Page, PageError, Watch};
 
 /// What a tick with real keys and a fresh load cost, counted in calls of `update`.
 pub const REAL_TICK_COST: u64 = 200;
-pub const LOAD_COST: u64 = 100_000;
+pub const LOAD_COST: u64 = 200_000;
 /// How much the page's saves may add up to, measured as JSON.
 const SAVES_BYTES: u32 = 64 << 20;
 
@@ -67,7 +67,7 @@ pub struct Simulator {
     game: Game,
     opening: Opening,
     keymap: Keymap,
-    /// `None` only between two loads.
+    /// `None` between two loads, and once closed.
     page: Option<Page>,
     start: Snapshot,
     catalog: Catalog,
@@ -77,6 +77,8 @@ pub struct Simulator {
     freed: (Sender<u32>, Receiver<u32>),
     /// With replays: what has been held on the page, one entry a tick. `None` after an error.
     played: Option<Vec<Held>>,
+    /// With replays: what the game reports at the start, which a return would cost a load to see.
+    first_sight: Option<(Observation, Option<World>)>,
     /// The rollouts of the call that stopped the page.
     failed: Vec<Rollout>,
     ticks: u64,
@@ -86,6 +88,11 @@ pub struct Simulator {
 
 impl Simulator {
     pub async fn open(game: &Game, opening: Opening) -> Result<Self, PageError> {
+        Self::on(game.open(Load::muted(opening.tape.seed)).await?, game, opening).await
+    }
+
+    /// The same on a muted page that has played nothing but a part of the opening.
+    pub async fn on(page: Page, game: &Game, opening: Opening) -> Result<Self, PageError> {
         let mut tape = released(&opening.tape);
         tape.ticks += opening.key_delay;
         let freed = channel();
@@ -100,12 +107,16 @@ impl Simulator {
             capacity: 0,
             freed,
             played: None,
+            first_sight: None,
             failed: Vec::new(),
             ticks: 0,
             cost: 0,
             draws_random_numbers: false,
         };
-        simulator.load().await?;
+        simulator.load(page).await?;
+        if simulator.method() == Method::Replays {
+            simulator.first_sight = Some(simulator.inspect(&simulator.start()).await?);
+        }
         Ok(simulator)
     }
 
@@ -160,20 +171,30 @@ impl Simulator {
 
     /// One outcome for each rollout, in order.
     pub async fn run(&mut self, rollouts: &[Rollout], detail: Detail) -> Result<Vec<Outcome>, PageError> {
+        self.run_each(rollouts, &vec![detail; rollouts.len()]).await
+    }
+
+    /// The same, with a detail for each rollout.
+    pub async fn run_each(
+        &mut self,
+        rollouts: &[Rollout],
+        details: &[Detail],
+    ) -> Result<Vec<Outcome>, PageError> {
         let mut outcomes = Vec::new();
         match self.method() {
+            _ if rollouts.is_empty() => {}
             Method::Snapshots => {
                 let mut program = Program::default();
                 self.freed.1.try_iter().for_each(|id| program.free(id));
-                for rollout in rollouts {
+                for (rollout, &detail) in rollouts.iter().zip(details) {
                     let from = self.save(&rollout.from, &mut program);
-                    program.play(from, rollout.until_landed, &rollout.holds);
+                    program.play(from, rollout, detail);
                 }
-                let ran = self.call("rollout.run", &Request { program, detail }).await;
+                let ran = self.call("rollout.run", &program).await;
                 outcomes = ran.inspect_err(|_| self.failed = rollouts.to_vec())?;
             }
             Method::Replays => {
-                for rollout in rollouts {
+                for (rollout, &detail) in rollouts.iter().zip(details) {
                     let replayed = self.replay(rollout, detail).await;
                     outcomes.push(replayed.inspect_err(|_| self.failed = vec![rollout.clone()])?);
                 }
@@ -191,7 +212,7 @@ impl Simulator {
         if let [only] = &suspects[..] {
             return Ok(Some(self.tape(&only.from.after(&only.holds))));
         }
-        self.load().await?;
+        self.reload().await?;
         for suspect in suspects {
             let from = self.start().after(&suspect.from.holds());
             let tape = self.tape(&from.after(&suspect.holds));
@@ -205,6 +226,9 @@ impl Simulator {
 
     /// Everything that the game reports in that state.
     pub async fn inspect(&mut self, snapshot: &Snapshot) -> Result<(Observation, Option<World>), PageError> {
+        if let Some(first) = self.first_sight.as_ref().filter(|_| snapshot.tick() == 0) {
+            return Ok(first.clone());
+        }
         // A rollout of no ticks leaves the page in the state that it starts from.
         let stay = Rollout { from: snapshot.clone(), holds: Vec::new(), until_landed: false };
         self.run(&[stay], Detail::End).await?;
@@ -225,15 +249,28 @@ impl Simulator {
         Ok(page.play(&idle, Watch::default()).await?.end)
     }
 
-    fn page(&mut self) -> anyhow::Result<&mut Page> {
-        self.page.as_mut().context("the simulator was used after a load failed")
+    /// With snapshots, before any rollout: plays on from the opening with real keys. The start stays as it was.
+    pub async fn play(&mut self, tape: &Tape, watch: Watch) -> Result<Playback, PageError> {
+        self.page()?.play(tape, watch).await
     }
 
-    async fn load(&mut self) -> Result<(), PageError> {
+    /// Lets another load use the browser. After this the simulator only makes tapes.
+    pub fn close(&mut self) {
+        self.page = None;
+    }
+
+    fn page(&mut self) -> anyhow::Result<&mut Page> {
+        self.page.as_mut().context("the simulator was used with no page")
+    }
+
+    async fn reload(&mut self) -> Result<(), PageError> {
         // Giving the old page back first lets the new load use its browser.
         self.page = None;
-        let mut page = self.game.open(Load::muted(self.opening.tape.seed)).await?;
-        if self.opening.tape.ticks > 0 {
+        self.load(self.game.open(Load::muted(self.opening.tape.seed)).await?).await
+    }
+
+    async fn load(&mut self, mut page: Page) -> Result<(), PageError> {
+        if self.opening.tape.ticks > page.tick() {
             page.play(&self.opening.tape, Watch::default()).await?;
         }
         self.keymap = Keymap::new(&page.info().controls);
@@ -275,7 +312,7 @@ impl Simulator {
         let mut path = by_tick(&rollout.from.holds());
         let behind = match self.played.take() {
             Some(played) if path.starts_with(&played) => played.len(),
-            _ => self.load().await.map(|()| 0)?,
+            _ => self.reload().await.map(|()| 0)?,
         };
         let catch_up: Vec<Hold> = path[behind..]
             .chunk_by(Held::eq)
@@ -283,17 +320,16 @@ impl Simulator {
             .collect();
         let mut program = Program::default();
         program.save(0, 0, &catch_up);
-        program.play(0, rollout.until_landed, &rollout.holds);
-        let outcome =
-            self.call("rollout.replay", &Request { program, detail }).await?.pop().unwrap_or_default();
+        program.play(0, rollout, detail);
+        let outcome = self.call("rollout.replay", &program).await?.pop().unwrap_or_default();
         path.extend(by_tick(&rollout.holds));
         path.truncate(outcome.last().map_or(rollout.from.tick(), |look| look.tick) as usize);
         self.played = Some(path);
         Ok(outcome)
     }
 
-    async fn call(&mut self, method: &str, request: &Request) -> Result<Vec<Outcome>, PageError> {
-        let mut response: Response = self.page()?.call(method, request).await?;
+    async fn call(&mut self, method: &str, program: &Program) -> Result<Vec<Outcome>, PageError> {
+        let mut response: Response = self.page()?.call(method, program).await?;
         self.learn(std::mem::take(&mut response.news));
         self.draws_random_numbers |= response.drew_random_numbers;
         self.ticks += response.ticks;

@@ -7,7 +7,7 @@ use bytes::Buf;
 use playproof_proto::web::{Fault, Player, Point, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, Change, Detail, Hold, Look, Mover, Outcome};
+use super::{Catalog, Change, Detail, Hold, Look, Mover, Outcome, Rollout};
 
 /// What the page is to do, as one flat list of numbers.
 #[derive(Default, Serialize)]
@@ -23,9 +23,9 @@ impl Program {
         self.holds(holds);
     }
 
-    pub fn play(&mut self, from: u32, until_landed: bool, holds: &[Hold]) {
-        self.0.extend([2, from, u32::from(until_landed)]);
-        self.holds(holds);
+    pub fn play(&mut self, from: u32, rollout: &Rollout, detail: Detail) {
+        self.0.extend([2, from, (detail as u32) << 1 | u32::from(rollout.until_landed)]);
+        self.holds(&rollout.holds);
     }
 
     fn holds(&mut self, holds: &[Hold]) {
@@ -33,12 +33,6 @@ impl Program {
         self.0.push(holds.clone().count() as u32);
         self.0.extend(holds.flat_map(|hold| [hold.held.0, hold.ticks]));
     }
-}
-
-#[derive(Serialize)]
-pub struct Request {
-    pub program: Program,
-    pub detail: Detail,
 }
 
 #[derive(Deserialize)]

@@ -8,10 +8,6 @@ export const faulty = {
   "fish throws": ["runtime_error", ["fish.destroy()", '{ fish.destroy(); this.sound.play("gulp"); }']],
   "missing scene plugin": ["boot_failure", ['physics: { default: "arcade", arcade: { gravity: { y: 1100 } } },', ""]],
   "jump is on another key": ["input_ignored", ["this.cursors.space.isDown", "this.cursors.shift.isDown"]],
-};
-
-// Proving these takes snapshots, which this game does not offer. The named check must stay unknown.
-export const unprovable = {
-  "pier too far": ["completable", ["[490, 900], [970, 1280]", "[490, 860], [1140, 1280]"], ["[1080, 270]", "[800, 270]"]],
-  "fish in the sky": ["collectibles_reachable", ["[180, 270]", "[120, 40]"]],
+  "pier too far": ["goal_unreachable", ["[490, 900], [970, 1280]", "[490, 860], [1140, 1280]"], ["[1080, 270]", "[800, 270]"]],
+  "fish in the sky": ["item_unreachable", ["[180, 270]", "[120, 40]"]],
 };

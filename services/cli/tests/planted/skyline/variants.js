@@ -10,10 +10,6 @@ export const faulty = {
   "camera faces away": ["blank_screen", ["3, 12);", "3, -12);"]],
   "a fixed step a frame": ["refresh_rate_dependent", ["Math.min((now - previous) / 1000, 0.05)", "1 / 60"]],
   "imports a missing export": ["boot_failure", ['import * as THREE from "three";', 'import * as THREE from "three";\nimport { Geometry } from "three";']],
-};
-
-// Proving these takes snapshots, which this game does not offer. The named check must stay unknown.
-export const unprovable = {
-  "last roof too high": ["completable", ["right: 36, top: 1.5", "right: 36, top: 4"], ["x: 34, y: 1.5", "x: 34, y: 4"]],
-  "star too high": ["collectibles_reachable", ["x: 24, y: 1", "x: 24, y: 7"]],
+  "last roof too high": ["goal_unreachable", ["right: 36, top: 1.5", "right: 36, top: 4"], ["x: 34, y: 1.5", "x: 34, y: 4"]],
+  "star too high": ["item_unreachable", ["x: 24, y: 1", "x: 24, y: 7"]],
 };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playproof_browser::PageError;
-use playproof_browser::rollout::{Change, Detail, Hold, Look, Rollout, Simulator};
+use playproof_browser::rollout::{Change, Detail, Hold, Look, Method, Rollout, Simulator};
 use playproof_proto::Tape;
 use playproof_proto::web::{Point, Status};
 
@@ -72,8 +72,17 @@ impl Guide {
             }
         }
 
-        let jump = roles.get(Role::Jump).unwrap_or_default();
-        let hop = ticks(sim, Rollout::new(&start, vec![idle(30), hold(jump, 60)])).await?;
+        // By replay each trial goes on from the last, which saves a load.
+        let by_replay = sim.method() == Method::Replays;
+        let mut at = if by_replay { start.after(&between(&holds, 0, looks.len() as u32 - 1)) } else { start };
+        let mut try_out = async |holds: Vec<Hold>| {
+            let looks = ticks(sim, Rollout::new(&at, holds.clone())).await?;
+            if by_replay {
+                at = at.after(&between(&holds, 0, looks.len() as u32));
+            }
+            Ok::<_, PageError>(looks)
+        };
+        let hop = try_out(vec![idle(30), hold(roles.get(Role::Jump).unwrap_or_default(), 60)]).await?;
         let rising = hop.windows(2).skip(29).skip_while(|pair| pair[1].player.y <= pair[0].player.y);
         let jump_ticks = rising.take_while(|pair| pair[1].player.y > pair[0].player.y).count() as u32;
         let flies = !looks.iter().chain(&hop).any(|look| look.player.grounded);
@@ -81,10 +90,7 @@ impl Guide {
         let mut steps = steps(&looks, flies);
         for way in roles.directions() {
             if steps.len() < 20 {
-                steps.extend(self::steps(
-                    &ticks(sim, Rollout::new(&start, vec![hold(way, 60)])).await?,
-                    flies,
-                ));
+                steps.extend(self::steps(&try_out(vec![hold(way, 60)]).await?, flies));
             }
         }
         if steps.is_empty() {

@@ -74,19 +74,15 @@ impl Lockstep {
     }
 
     async fn answer(&mut self, mut requests: Vec<Request>) -> Result<(), PageError> {
-        for detail in [Detail::End, Detail::Holds, Detail::Ticks] {
-            let mut batch: Vec<_> = requests.extract_if(.., |request| request.detail == detail).collect();
-            if batch.is_empty() {
-                continue;
-            }
-            let counts: Vec<_> = batch.iter().map(|request| request.rollouts.len()).collect();
-            let rollouts: Vec<_> = batch.iter_mut().flat_map(|request| request.rollouts.drain(..)).collect();
-            let outcomes = self.sim.run(&rollouts, detail).await?;
-            rollouts.iter().zip(&outcomes).for_each(|(rollout, outcome)| self.note(rollout, outcome));
-            let mut outcomes = outcomes.into_iter();
-            for (request, count) in batch.into_iter().zip(counts) {
-                _ = request.reply.send(outcomes.by_ref().take(count).collect());
-            }
+        let counts: Vec<_> = requests.iter().map(|request| request.rollouts.len()).collect();
+        let details: Vec<_> =
+            requests.iter().flat_map(|request| vec![request.detail; request.rollouts.len()]).collect();
+        let rollouts: Vec<_> = requests.iter_mut().flat_map(|request| request.rollouts.drain(..)).collect();
+        let outcomes = self.sim.run_each(&rollouts, &details).await?;
+        rollouts.iter().zip(&outcomes).for_each(|(rollout, outcome)| self.note(rollout, outcome));
+        let mut outcomes = outcomes.into_iter();
+        for (request, count) in requests.into_iter().zip(counts) {
+            _ = request.reply.send(outcomes.by_ref().take(count).collect());
         }
         Ok(())
     }

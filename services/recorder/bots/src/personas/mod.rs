@@ -59,6 +59,7 @@ pub async fn play(
 
     let mut ticks = lockstep.sim.ticks();
     if persona == Persona::Random {
+        lockstep.sim.close();
         ticks += u64::from(tape.ticks);
         random::watch(game, &tape).await?.into_iter().for_each(|sighting| lockstep.sight(sighting));
     }

@@ -115,6 +115,10 @@ impl Repertoire<'_> {
         self.control(Role::Jump)
     }
 
+    pub fn runs_by_itself(&self) -> bool {
+        self.roles.directions().is_empty() && !self.route.guide.flies
+    }
+
     /// The controls that move the player along an offset.
     pub fn toward(&self, offset: Point) -> Held {
         let sideways = self.control(if offset.x < 0.0 { Role::Left } else { Role::Right });

@@ -87,7 +87,8 @@ impl<'a> Planner<'a> {
     pub async fn cruise(&self, now: &Situation, bar: f64) -> Option<Situation> {
         const STRIDE: u32 = 12;
         const STRIDES: usize = 8;
-        const MARGIN: usize = 2;
+        // With no way back, the run must end before any take-off that might be needed.
+        let margin = if self.repertoire.runs_by_itself() { 3 } else { 2 };
         if now.sees_trouble {
             return None;
         }
@@ -117,7 +118,7 @@ impl<'a> Planner<'a> {
         }
         let clear = footholds.last()?.0;
         let (stop, progress) =
-            footholds.into_iter().rfind(|(index, at)| index + MARGIN <= clear && at.score > bar)?;
+            footholds.into_iter().rfind(|(index, at)| index + margin <= clear && at.score > bar)?;
         Some(arrive(stop, progress, clear + 1 < STRIDES))
     }
 
@@ -134,6 +135,27 @@ impl<'a> Planner<'a> {
 
     /// The safest move found that takes the score past `bar`.
     pub async fn search(&self, now: &Situation, bar: f64) -> Option<Move> {
+        // A player who cannot stop is doomed by a move that merely ends nearer to the trouble.
+        if let Some(trouble) = self.trouble_ahead(now).await.filter(|trouble| *trouble > bar)
+            && let Some(action) = self.search_past(now, trouble).await
+        {
+            return Some(action);
+        }
+        self.search_past(now, bar).await
+    }
+
+    /// The score at which a player who runs by itself dies, if nothing is pressed.
+    async fn trouble_ahead(&self, now: &Situation) -> Option<f64> {
+        if !self.repertoire.runs_by_itself() {
+            return None;
+        }
+        let outcome = self.desk.run_one(Rollout::new(&now.at, vec![idle(4); 16]), Detail::Holds).await;
+        let last_alive = outcome.looks.iter().rfind(|look| is_alive(look) && self.is_stable(look))?;
+        let score = self.route().advance(&now.progress, last_alive, last_alive.tick - now.at.tick()).score;
+        outcome.last().filter(|look| !is_alive(look)).map(|_| score)
+    }
+
+    async fn search_past(&self, now: &Situation, bar: f64) -> Option<Move> {
         let (habits, usual_safety) = self.recall(now);
         let mut best = None;
         for habit in &habits {
@@ -150,6 +172,9 @@ impl<'a> Planner<'a> {
         let families = if self.is_stable(&now.look) { &Family::ALL[..] } else { &[Family::Plain] };
         for &family in families {
             if matches!(family, Family::ShortWaits | Family::LongWaits) {
+                if self.repertoire.runs_by_itself() {
+                    continue;
+                }
                 let waits = Repertoire::waits(family);
                 let later = waits
                     .flat_map(|wait| habits.iter().take(2).map(move |habit| habit.action.after(idle(wait))))

@@ -21,6 +21,7 @@ const EPISODE_TICKS: u32 = 1200;
 /// Short visits that begin along the guide, as mashing alone seldom gets far.
 const EXCURSION_TICKS: u32 = 300;
 const EXCURSION_SPACING: usize = 20;
+const EXCURSIONS_BY_REPLAY: usize = 8;
 
 struct Masher<'a> {
     desk: &'a Desk,
@@ -46,10 +47,11 @@ pub async fn play(
     let start = lockstep.sim.start();
     let mut starts = vec![(start.clone(), EPISODE_TICKS); count];
     let mut at = start;
-    for tick in (spacing..guide.looks.len() - 1).step_by(spacing) {
+    let most = if has_snapshots { usize::MAX } else { EXCURSIONS_BY_REPLAY };
+    for tick in (spacing..guide.looks.len() - 1).step_by(spacing).take(most) {
         at = at.after(&between(&guide.holds, at.tick(), tick as u32));
-        // Saving each in turn spares the next a replay from the start.
-        if has_snapshots {
+        // Saving one now and then spares the next a replay from the start.
+        if has_snapshots && tick % (16 * spacing) == 0 {
             lockstep.sim.run(&[Rollout::new(&at, Vec::new())], Detail::End).await?;
         }
         starts.push((at.clone(), EXCURSION_TICKS));

@@ -48,6 +48,11 @@ const GRACE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 /// Budgets, in the simulator's cost for each tick of the route.
 const SCOUT_BUDGET: u64 = 600;
 const CROWD_BUDGET: u64 = 1200;
+const FIRST_WAVE: usize = 6;
+/// Each later wave is this many times all before it.
+const GROWTH: usize = 5;
+/// By replay, this many wins with no death among them are enough.
+const FLAWLESS: usize = 8;
 
 /// The persona's episodes, and the scouts'.
 pub async fn play(
@@ -99,8 +104,14 @@ pub async fn play(
             // at the budget would drop the long episodes, which are the lost ones.
             let spent = lockstep.sim.cost() - first_cost;
             let affordable = budget.saturating_sub(spent) * episodes.len().max(1) as u64 / spent.max(1);
-            let size = if by_replay { 1 } else { (2 * episodes.len()).max(4) };
+            let size = if by_replay { 1 } else { (GROWTH * episodes.len()).max(FIRST_WAVE) };
             let size = size.min(wanted - episodes.len()).min(affordable as usize);
+            // A wave takes as many calls however small it is.
+            let is_trickle = affordable < episodes.len() as u64 / 4;
+            let is_flawless = |episode: &Episode| episode.ending == Ending::Won && episode.deaths.is_empty();
+            if is_trickle || (by_replay && episodes.len() == FLAWLESS && episodes.iter().all(is_flawless)) {
+                break;
+            }
             let wave = (0..size)
                 .map(|_| {
                     let hesitation =

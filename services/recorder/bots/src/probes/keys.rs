@@ -32,18 +32,39 @@ struct Trial {
     untouched: Vec<Player>,
 }
 
+/// The way to a stance, and what the player does there with no key down.
+struct Idling {
+    tape: Tape,
+    bodies: Vec<Player>,
+}
+
+impl Idling {
+    async fn at(lab: &mut Lab, stance: &Stance) -> Result<Self, PageError> {
+        Ok(Self { bodies: lab.trace(stance, &[idle(PRESS)]).await?.bodies, tape: lab.sim.tape(&stance.at) })
+    }
+}
+
 /// Returns the ticks played.
 pub async fn measure(lab: &mut Lab, game: &Game, sites: &[Site]) -> Result<u64, PageError> {
     let declared = lab.sim.keymap().declared().clone();
+    let mut witnessed = Vec::new();
+    for control in lab.roles.0.clone() {
+        witnessed.extend(witness(lab, sites, &control).await?.map(|idling| (control, idling)));
+    }
+    let open = match sites.iter().find(|site| site.runs.iter().all(|run| !run.trace.is_stopped(6))) {
+        Some(site) => Some(Idling::at(lab, &site.stance).await?),
+        None => None,
+    };
+    lab.sim.close();
+
     let mut keyboard = Keyboard { game, live: None, ticks: 0 };
     let (mut controls, mut working) = (Vec::new(), Vec::new());
-    for control in lab.roles.0.clone() {
-        let Some(stance) = witness(lab, sites, &control).await? else { continue };
+    for (control, idling) in witnessed {
         for code in &declared[&control.name] {
             // The player may have strayed to where the control cannot work, so only a fresh load can say no.
             let trial = match keyboard.go_on(&[code], TAP).await? {
                 Some(trial) if trial.answer(control.role).is_some() => trial,
-                _ => keyboard.start_at(lab, &stance, &[code]).await?,
+                _ => keyboard.start_at(&idling, &[code]).await?,
             };
             let delay = trial.answer(control.role).map(|ticks| f64::from(ticks) / RATE);
             record(lab, &control, code, delay.is_some(), &trial.tape);
@@ -62,43 +83,41 @@ pub async fn measure(lab: &mut Lab, game: &Game, sites: &[Site]) -> Result<u64, 
             record(lab, other, code, false, &tape);
         }
     }
-    if let Some(site) = sites.iter().find(|site| site.runs.iter().all(|run| !run.trace.is_stopped(6))) {
+    if let Some(idling) = open {
         let is_spare = |code: &&str| !declared.values().flatten().any(|known| known == code);
         let spare = USUAL_KEYS.split(' ').filter(is_spare).collect();
-        try_undeclared(lab, &mut keyboard, &site.stance, spare, &controls).await?;
+        try_undeclared(lab, &mut keyboard, &idling, spare, &controls).await?;
     }
     Ok(keyboard.ticks)
 }
 
 /// A stance in which the control moves the player. One that should but does nowhere is tried at the first.
-async fn witness(lab: &mut Lab, sites: &[Site], control: &Control) -> Result<Option<Stance>, PageError> {
+async fn witness(lab: &mut Lab, sites: &[Site], control: &Control) -> Result<Option<Idling>, PageError> {
+    let mut first = None;
     for site in sites.iter().take(lab.tries(8, 2)) {
+        let idling = Idling::at(lab, &site.stance).await?;
         let pressed = lab.trace(&site.stance, &[hold(control.held, PRESS)]).await?.bodies;
-        let untouched = untouched(lab, &site.stance).await?;
-        if (Trial { tape: Tape::default(), pressed, untouched }).answer(control.role).is_some() {
-            return Ok(Some(site.stance.clone()));
+        let trial = Trial { tape: Tape::default(), pressed, untouched: idling.bodies.clone() };
+        if trial.answer(control.role).is_some() {
+            return Ok(Some(idling));
         }
+        first.get_or_insert(idling);
     }
-    let should_move = matches!(control.role, Role::Left | Role::Right | Role::Jump);
-    Ok(sites.first().filter(|_| should_move).map(|site| site.stance.clone()))
-}
-
-async fn untouched(lab: &mut Lab, stance: &Stance) -> Result<Vec<Player>, PageError> {
-    Ok(lab.trace(stance, &[idle(PRESS)]).await?.bodies)
+    Ok(first.filter(|_| matches!(control.role, Role::Left | Role::Right | Role::Jump)))
 }
 
 async fn try_undeclared(
     lab: &mut Lab,
     keyboard: &mut Keyboard<'_>,
-    stance: &Stance,
+    idling: &Idling,
     codes: Vec<&str>,
     controls: &[Control],
 ) -> Result<(), PageError> {
     // Mostly none does anything, and one trial shows it.
-    let together = keyboard.start_at(lab, stance, &codes).await?;
+    let together = keyboard.start_at(idling, &codes).await?;
     for code in codes {
         let alone = match together.answer(Role::Other) {
-            Some(_) => Some(keyboard.start_at(lab, stance, &[code]).await?),
+            Some(_) => Some(keyboard.start_at(idling, &[code]).await?),
             None => None,
         };
         let trial = alone.as_ref().unwrap_or(&together);
@@ -126,21 +145,22 @@ fn record(lab: &mut Lab, control: &Control, code: &str, works: bool, tape: &Tape
 impl Trial {
     /// The first tick in which the player is off its idle path in the way that the role moves it.
     fn answer(&self, role: Role) -> Option<u32> {
+        // The two may have begun a step apart.
+        let apart = self.pressed.first()?.x - self.untouched.first()?.x;
         let has_moved = |(a, b): (&Player, &Player)| match role {
-            Role::Left => a.x < b.x - STILL,
-            Role::Right => a.x > b.x + STILL,
+            Role::Left => a.x - apart < b.x - STILL,
+            Role::Right => a.x - apart > b.x + STILL,
             Role::Jump | Role::Up => a.y > b.y + STILL,
             Role::Down => a.y < b.y - STILL,
-            Role::Dash | Role::Other => (a.x - b.x).hypot(a.y - b.y) > STILL,
+            Role::Dash | Role::Other => (a.x - apart - b.x).hypot(a.y - b.y) > STILL,
         };
         self.pressed.iter().zip(&self.untouched).position(has_moved).map(|tick| tick as u32)
     }
 }
 
 impl Keyboard<'_> {
-    async fn start_at(&mut self, lab: &mut Lab, stance: &Stance, codes: &[&str]) -> Result<Trial, PageError> {
-        let untouched = untouched(lab, stance).await?;
-        let mut tape = lab.sim.tape(&stance.at);
+    async fn start_at(&mut self, idling: &Idling, codes: &[&str]) -> Result<Trial, PageError> {
+        let (mut tape, untouched) = (idling.tape.clone(), idling.bodies.clone());
         self.live = None;
         let mut page = self.game.open(Load::muted(tape.seed)).await?;
         page.play(&tape, Watch::default()).await?;

@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 
 use playproof_browser::PageError;
-use playproof_browser::rollout::{Detail, Hold, Method, Rollout, Simulator};
+use playproof_browser::rollout::{Detail, Hold, Look, Method, Rollout, Simulator};
 use playproof_proto::TICKS_PER_SECOND;
 use playproof_proto::web::{Measurement, Status};
 
 use super::trace::{Stance, Trace};
-use crate::holds::merged;
-use crate::roles::{Roles, STILL};
+use crate::holds::{hold, idle, merged};
+use crate::roles::{Role, Roles, STILL};
 
 pub const RATE: f64 = TICKS_PER_SECOND as f64;
+/// A walk back has at most this many legs, each of so many ticks of walking and then of standing.
+const LEGS: usize = 6;
+const LONGEST_WALK: f64 = 240.0;
+const SETTLING: u32 = 16;
 
 pub struct Lab {
     pub sim: Simulator,
@@ -19,6 +23,11 @@ pub struct Lab {
     /// False for a game whose player is never `grounded`; then standing is told from the height alone.
     pub reports_ground: bool,
     pub measurements: BTreeMap<String, Measurement>,
+    live: Option<Stance>,
+    /// Nothing but the player has moved, so one visit to a place is as good as another.
+    is_static: bool,
+    /// The longest step sideways in one tick.
+    pace: f64,
     /// Every trial may hold a long fall, so all are searched for one.
     fastest_fall: f64,
     steady_fall: Option<(f64, Trace)>,
@@ -26,8 +35,17 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(sim: Simulator, roles: Roles) -> Self {
-        let measurements = BTreeMap::new();
-        Self { sim, roles, reports_ground: true, measurements, fastest_fall: 0.0, steady_fall: None }
+        Self {
+            sim,
+            roles,
+            reports_ground: true,
+            measurements: BTreeMap::new(),
+            live: None,
+            is_static: true,
+            pace: STILL,
+            fastest_fall: 0.0,
+            steady_fall: None,
+        }
     }
 
     /// A number of tries: by replay each costs a page load.
@@ -35,12 +53,78 @@ impl Lab {
         if self.sim.method() == Method::Snapshots { with_snapshots } else { by_replay }
     }
 
+    /// A trial from the stance or, where that saves a load, from within a step of it.
     pub async fn trace(&mut self, stance: &Stance, holds: &[Hold]) -> Result<Trace, PageError> {
-        let holds = merged(holds.iter().copied());
-        let outcomes = self.sim.run(&[Rollout::new(&stance.at, holds.clone())], Detail::Ticks).await?;
-        let looks: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.looks).collect();
+        let near = self.walk_to(stance).await?;
+        self.trace_one(near.as_ref().unwrap_or(stance), holds).await
+    }
+
+    /// Trials for which the very place matters.
+    pub async fn trace_exactly(&mut self, trials: &[(&Stance, &[Hold])]) -> Result<Vec<Trace>, PageError> {
+        if self.sim.method() == Method::Snapshots {
+            return self.trace_all(trials).await;
+        }
+        let mut traces = Vec::new();
+        for &(stance, holds) in trials {
+            let same = self.walk_to(stance).await?.filter(|near| (near.body.x - stance.body.x).abs() < 1e-6);
+            traces.push(self.trace_one(same.as_ref().unwrap_or(stance), holds).await?);
+        }
+        Ok(traces)
+    }
+
+    /// By replay: brings the player from where the last trial left it to rest beside the stance, if it can.
+    async fn walk_to(&mut self, stance: &Stance) -> Result<Option<Stance>, PageError> {
+        let Some(mut now) = self.live.take().filter(|_| self.is_static) else { return Ok(None) };
+        if now.at.holds() == stance.at.holds() || !stance.body.grounded {
+            return Ok(None);
+        }
+        let mut walk = idle(0);
+        for _ in 0..LEGS {
+            let trace = self.trace_one(&now, &[walk, idle(SETTLING)]).await?;
+            let Some(next) = self.live.take() else { break };
+            now = next;
+            let end = trace.end();
+            if end < walk.ticks + SETTLING || trace.dx(end).hypot(trace.dy(end)) > STILL || !now.body.grounded
+            {
+                walk = idle(SETTLING);
+                continue;
+            }
+            let ticks = (stance.body.x - now.body.x) / self.pace;
+            let is_level = (stance.body.y - now.body.y).abs() < STILL;
+            if is_level && ticks.abs() < 0.75 {
+                return Ok(Some(now));
+            }
+            let way = self.roles.get(if ticks < 0.0 { Role::Left } else { Role::Right });
+            let Some(way) = way.filter(|_| is_level && ticks.abs() < LONGEST_WALK) else { break };
+            walk = hold(way, ticks.abs().round() as u32);
+        }
+        Ok(None)
+    }
+
+    /// By replay: where the last trial ended, unless the game did.
+    pub fn live(&self) -> Option<&Stance> {
+        self.live.as_ref()
+    }
+
+    async fn trace_one(&mut self, stance: &Stance, holds: &[Hold]) -> Result<Trace, PageError> {
+        Ok(self.trace_all(&[(stance, holds)]).await?.remove(0))
+    }
+
+    async fn trace_all(&mut self, trials: &[(&Stance, &[Hold])]) -> Result<Vec<Trace>, PageError> {
+        let rollouts: Vec<_> = trials
+            .iter()
+            .map(|(stance, holds)| Rollout::new(&stance.at, merged(holds.iter().copied())))
+            .collect();
+        let outcomes = self.sim.run(&rollouts, Detail::Ticks).await?;
+        let played = trials.iter().zip(rollouts).zip(outcomes);
+        Ok(played
+            .map(|(((stance, _), rollout), outcome)| self.read(stance, rollout.holds, &outcome.looks))
+            .collect())
+    }
+
+    fn read(&mut self, stance: &Stance, holds: Vec<Hold>, looks: &[Look]) -> Trace {
         let mut bodies = vec![stance.body];
-        for look in &looks {
+        for look in looks {
             if look.died || look.status != Status::Playing || look.goal != looks[0].goal {
                 break;
             }
@@ -53,7 +137,14 @@ impl Lab {
         }
         let trace = Trace { from: stance.at.clone(), holds, bodies };
         self.watch_falls(&trace);
-        Ok(trace)
+        if self.sim.method() == Method::Replays {
+            self.is_static &= looks.iter().all(|look| look.movers.is_empty());
+            self.pace = (1..=trace.end()).map(|tick| trace.dx(tick).abs()).fold(self.pace, f64::max);
+            let last =
+                looks.last().filter(|look| look.status == Status::Playing && look.goal == looks[0].goal);
+            self.live = last.map(|look| Stance { at: trace.snapshot(looks.len() as u32), body: look.player });
+        }
+        trace
     }
 
     pub fn record(&mut self, metric: &str, value: f64, trace: &Trace) {

@@ -1,13 +1,13 @@
 //! Wanders from the start to find places to stand, and runs both ways from each.
 
 use playproof_browser::PageError;
-use playproof_browser::rollout::{Detail, Held, Hold, Look, Rollout};
+use playproof_browser::rollout::{Detail, Held, Hold, Look, Method, Rollout};
 use playproof_proto::web::{Player, Status};
 use rustc_hash::FxHashSet;
 
 use super::lab::Lab;
 use super::trace::{Stance, Trace};
-use crate::holds::{hold, idle};
+use crate::holds::{duration, hold, idle};
 use crate::roles::{Role, STILL};
 
 pub struct Site {
@@ -49,22 +49,27 @@ pub fn ledges(sites: &[Site]) -> Vec<Ledge<'_>> {
 }
 
 const RUN_TICKS: u32 = 120;
+const MOST_STANCES: usize = 96;
+const TRIPS_EACH_WAY: usize = 5;
 
 /// The nearest first. Empty when the player never comes to rest.
 pub async fn survey(lab: &mut Lab) -> Result<Vec<Site>, PageError> {
     let Some(first) = first_stance(lab).await? else { return Ok(Vec::new()) };
-    let stances = wander(lab, first).await?;
-    let wanted = lab.tries(24, 4);
-    let stride = stances.len().div_ceil(wanted);
-    let mut sites = Vec::new();
-    for stance in stances.into_iter().step_by(stride) {
-        let mut runs = Vec::new();
-        for direction in directions(lab) {
-            runs.push(Run { direction, trace: lab.trace(&stance, &[hold(direction, RUN_TICKS)]).await? });
-        }
-        sites.push(Site { stance, runs });
-    }
-    Ok(sites)
+    let stances = match lab.sim.method() {
+        Method::Snapshots => wander(lab, first).await?,
+        Method::Replays => stroll(lab, first).await?,
+    };
+    let stride = stances.len().div_ceil(lab.tries(24, 4));
+    let stances: Vec<_> = stances.into_iter().step_by(stride).collect();
+    let runs: Vec<_> = directions(lab).into_iter().map(|direction| [hold(direction, RUN_TICKS)]).collect();
+    let trials: Vec<_> =
+        stances.iter().flat_map(|stance| runs.iter().map(move |run| (stance, &run[..]))).collect();
+    let mut traces = lab.trace_exactly(&trials).await?.into_iter();
+    let site = |stance| {
+        let runs = runs.iter().zip(&mut traces).map(|([run], trace)| Run { direction: run.held, trace });
+        Site { stance, runs: runs.collect() }
+    };
+    Ok(stances.into_iter().map(site).collect())
 }
 
 /// A game with no left or right runs by itself.
@@ -91,25 +96,44 @@ async fn first_stance(lab: &mut Lab) -> Result<Option<Stance>, PageError> {
     Ok(waited.find(0, rests).map(stance))
 }
 
+/// By replay each trip goes on from the last, as going back would cost a load.
+async fn stroll(lab: &mut Lab, first: Stance) -> Result<Vec<Stance>, PageError> {
+    let mut stances = vec![first];
+    let trips = trips(lab);
+    // Each way's run and running jump, twice over.
+    for trip in trips.chunks(TRIPS_EACH_WAY).flat_map(|way| way[..2].iter().cycle().take(4)) {
+        let Some(from) = lab.live().filter(|_| stances.len() < 4).cloned() else { break };
+        let trace = lab.trace(&from, trip).await?;
+        let (end, body) = (trace.end(), *trace.at(trace.end()));
+        let is_new = |known: &Stance| (known.body.x - body.x).hypot(known.body.y - body.y) > STILL;
+        if end == duration(trip) && is_at_rest(lab, trace.at(end - 2), &body) && stances.iter().all(is_new) {
+            stances.push(Stance { at: trace.snapshot(end), body: Player { grounded: true, ..body } });
+        }
+    }
+    Ok(stances)
+}
+
 async fn wander(lab: &mut Lab, first: Stance) -> Result<Vec<Stance>, PageError> {
-    let limit = lab.tries(96, 4);
     let trips = trips(lab);
     let origin = first.body;
     let mut stances = vec![first];
     let mut cells = FxHashSet::from_iter([(0, 0)]);
     let mut cell_size = None;
     let mut expanded = 0;
-    while expanded < stances.len() && stances.len() < limit {
-        let from = stances[expanded].at.clone();
-        expanded += 1;
-        let rollouts: Vec<_> = trips.iter().map(|trip| Rollout::new(&from, trip.clone())).collect();
+    while expanded < stances.len() && stances.len() < MOST_STANCES {
+        let starts = &stances[expanded..stances.len().min(expanded + 8)];
+        expanded += starts.len();
+        let rollouts: Vec<_> = starts
+            .iter()
+            .flat_map(|from| trips.iter().map(|trip| Rollout::new(&from.at, trip.clone())))
+            .collect();
         let outcomes = lab.sim.run(&rollouts, Detail::Holds).await?;
-        let arrivals: Vec<_> = trips
+        let arrivals: Vec<_> = rollouts
             .iter()
             .zip(&outcomes)
-            .filter(|(trip, outcome)| outcome.looks.len() == trip.len())
+            .filter(|(trip, outcome)| outcome.looks.len() == trip.holds.len())
             .filter_map(|(trip, outcome)| {
-                Some(Stance { at: from.after(trip), body: rest(lab, &outcome.looks)? })
+                Some(Stance { at: trip.from.after(&trip.holds), body: rest(lab, &outcome.looks)? })
             })
             .collect();
         // The first trips give the scale, whatever the world's unit.
@@ -137,14 +161,14 @@ fn trips(lab: &Lab) -> Vec<Vec<Hold>> {
     let jump = lab.roles.get(Role::Jump).unwrap_or(Held::NONE);
     let mut trips = Vec::new();
     for way in directions(lab) {
-        let ways = [
+        let ways: [_; TRIPS_EACH_WAY] = [
             vec![hold(way, 36)],
             vec![hold(way, 12), hold(way | jump, 44)],
             vec![hold(way, 12)],
             vec![hold(way | jump, 28)],
             vec![hold(jump, 14), hold(way | jump, 16)],
         ];
-        trips.extend(ways.into_iter().take(lab.tries(5, 2)));
+        trips.extend(ways);
     }
     for trip in &mut trips {
         trip.extend([idle(36), idle(2)]);

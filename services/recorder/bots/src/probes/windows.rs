@@ -53,7 +53,7 @@ pub async fn measure_coyote_time(lab: &mut Lab, sites: &[Site], jump: &Jump) -> 
         while let Some(ticks) = window.next() {
             let first = ledge.left + ticks - 1;
             let holds = [vec![hold(ledge.run.direction, first)], jump.presses(air_jumps + 1)].concat();
-            let trace = lab.trace(&ledge.site.stance, &holds).await?;
+            let trace = lab.trace_exactly(&[(&ledge.site.stance, &holds)]).await?.remove(0);
             // Only a first jump that counted as from the ground leaves every air jump unspent.
             let presses = || (0..=air_jumps).map(|n| first + n * jump.period());
             let refused = presses().find(|&press| !jump.is_answered(&trace, press));

@@ -105,7 +105,7 @@ async fn without_snapshots_the_newbie_still_wins_a_fair_level() {
     let tape = guide(&platformer(FAIR, json!({ "coyote": 6 }))).await;
     let game = platformer(FAIR, json!({ "coyote": 6, "searchable": false }));
     let newbie = play(&game, Persona::Newbie, tape.as_ref(), &Tape::default()).await.unwrap();
-    assert!(newbie.wins >= 12, "{} of {}: {:?}", newbie.wins, newbie.episodes, newbie.deaths);
+    assert!(newbie.interval.0 > 0.5, "{} of {}: {:?}", newbie.wins, newbie.episodes, newbie.deaths);
 }
 
 #[tokio::test]

@@ -18,7 +18,7 @@ use crate::state::State;
 /// Units within which something that vanished makes a place different.
 const GONE_RANGE: f64 = 5.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Grain {
     Coarse,
     Fine,

@@ -111,7 +111,7 @@ impl Explorer {
     }
 
     /// The level and place of each thing not reached.
-    fn missing(&self, lab: &Lab) -> Vec<(usize, Option<Point>)> {
+    pub(super) fn missing(&self, lab: &Lab) -> Vec<(usize, Option<Point>)> {
         let blocked = self.blocked_level();
         let goal = (!self.has_ended_well).then_some((blocked, lab.atlas.levels[blocked].goal));
         let levels = lab.atlas.levels.iter().enumerate().filter(|_| self.aim == Aim::Tour);

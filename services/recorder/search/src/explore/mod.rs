@@ -1,6 +1,7 @@
 //! Go-Explore: keep one state for each cell, return to a promising one, and play on from it.
 
 mod archive;
+mod comb;
 mod expand;
 mod follow_up;
 mod frontier;
@@ -17,6 +18,7 @@ use self::archive::{Archive, Cell};
 pub use self::frontier::nearest_approach;
 use self::moves::Task;
 use self::queue::Front;
+pub use self::roam::FAR_BY_REPLAY;
 use crate::atlas::Atlas;
 use crate::facts::{Fact, Facts};
 use crate::lab::Lab;

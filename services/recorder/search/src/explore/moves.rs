@@ -7,11 +7,11 @@ use crate::body::Body;
 use crate::state::State;
 
 /// The longest jump that is followed to its landing, in ticks.
-const FLIGHT: u32 = 120;
+pub const FLIGHT: u32 = 120;
 /// The longest wait, in ticks: two minutes.
-const LONG_WAIT: u32 = 7200;
+pub const LONG_WAIT: u32 = 7200;
 /// How long after a ledge a jump may still work, in ticks.
-const GRACE: u32 = 10;
+pub const GRACE: u32 = 10;
 /// How long a player outside the world is given to die, in ticks.
 const FALL: u32 = 600;
 

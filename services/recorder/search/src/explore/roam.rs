@@ -16,6 +16,8 @@ const IDLE_MOVES: u32 = 40;
 const MOST_MOVES: u32 = 400;
 /// Each return to a state counts as this many neighbours against the next.
 const WEAR: u32 = 8;
+/// Units. With no goal, a play pauses when it first comes this far, as the world may have no end.
+pub const FAR_BY_REPLAY: f64 = 120.0;
 
 impl Explorer {
     pub(super) async fn roam(&mut self, level: usize, lab: &mut Lab) -> Result<(), PageError> {
@@ -36,7 +38,7 @@ impl Explorer {
             return Ok(());
         }
         self.enqueue(job.node, job.task, job.crowd + WEAR, &lab.atlas);
-        let mut idle_moves = 0;
+        let (mut idle_moves, was_near) = (0, self.reach() <= FAR_BY_REPLAY);
         for _ in 0..MOST_MOVES {
             let target = self.target(&state, lab);
             let holds = self.pick_move(&state, target, &lab.atlas.body);
@@ -47,7 +49,8 @@ impl Explorer {
             idle_moves = if trail.found_something { 0 } else { idle_moves + 1 };
             let has_left =
                 state.level != level || lab.atlas.levels[level].is_outside(state.place, &lab.atlas.body);
-            if trail.is_over || has_left || idle_moves == IDLE_MOVES {
+            let may_be_endless = was_near && self.reach() > FAR_BY_REPLAY && state.goal.is_none();
+            if trail.is_over || has_left || idle_moves == IDLE_MOVES || may_be_endless {
                 break;
             }
         }

@@ -39,6 +39,13 @@ async fn a_well_with_a_step_or_a_spike_is_not() {
 }
 
 #[tokio::test]
+async fn a_trap_that_looks_like_a_free_place_is_a_softlock() {
+    let rows = ["#          #", "#**        #", "#          #", "#    @   G #", "############"];
+    let lock = only_sighting(&platformer(&rows, json!({})), FindingKind::Softlock).await;
+    assert!(lock.place.unwrap().x < 3.0, "{:?}", lock.place);
+}
+
+#[tokio::test]
 async fn dropping_past_the_key_is_a_softlock() {
     let rows = [
         "#k                 #",

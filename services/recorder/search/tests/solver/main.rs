@@ -2,6 +2,7 @@
 
 mod faults;
 mod reach;
+mod replays;
 mod rollouts;
 mod trust;
 

@@ -1,6 +1,7 @@
 // A platformer drawn in text. It runs 6 tiles a second, and jumps 2.5 tiles high and about 5 far.
 //   # solid   @ start   G goal   o gem   k key   D door   ^ spike   e walker   C checkpoint
 //   = ferry (OPTIONS.ferry)   ! throws   % hangs   ~ a solid that does not stop the player
+//   * glue, which holds for good a player who jumps into it
 const { levels, scale = 1, ferry, endless, gap = 0, drift = 0 } = window.OPTIONS;
 const SPEED = 0.1;
 const KINDS = { k: "key", D: "door", "^": "spike", e: "walker", C: "checkpoint", "=": "ferry" };
@@ -46,7 +47,9 @@ function blocked(state, x, y) {
 
 function move(state, held, isReal) {
   state.vx = SPEED * (window.OPTIONS.runsByItself ? 1 : held.right - held.left) * (isReal ? 1 : 1 + drift);
-  if (held.jump && !state.wasJumping && state.grounded) state.vy = 0.21;
+  if (state.grounded) state.jumps = window.OPTIONS.jumps ?? 1;
+  else if (state.jumps === (window.OPTIONS.jumps ?? 1)) state.jumps--;
+  if (held.jump && !state.wasJumping && state.jumps > 0) Object.assign(state, { vy: 0.21, jumps: state.jumps - 1 });
   state.wasJumping = held.jump;
   state.vy = Math.max(state.vy - 0.0085, -0.3);
   if (!blocked(state, state.x + state.vx, state.y)) state.x += state.vx;
@@ -90,7 +93,9 @@ run({
     const map = maps[state.level];
     state.tick++;
     if (window.OPTIONS.sparkles) state.dust = Math.random();
+    if (tileAt(state, state.x, state.y) === "*") state.glued = { x: state.x, y: map.start.y, vy: 0, grounded: true };
     move(state, held, isReal);
+    Object.assign(state, state.glued);
     for (const entity of map.entities) if (Math.abs(entity.x - state.x) < 30) meet(state, entity);
     const touches = (thing) => Math.abs(thing.x - state.x) < 0.7 && Math.abs(thing.y - state.y) < 0.8;
     for (const gem of map.gems) if (touches(gem) && !state.taken.includes(gem.id)) state.taken.push(gem.id);
@@ -104,7 +109,8 @@ run({
   },
   observe(state) {
     const map = maps[state.level];
-    const isThere = (entity) => !state.gone.includes(entity.id) && !(entity.tile === "D" && state.opened);
+    const isThere = (entity) =>
+      !window.OPTIONS.hidesEntities && !state.gone.includes(entity.id) && !(entity.tile === "D" && state.opened);
     return {
       status: state.won ? "won" : "playing",
       player: { ...scaled({ x: state.x, y: state.y, vx: state.vx, vy: state.vy, w: 0.6, h: 0.9 }), grounded: state.grounded },

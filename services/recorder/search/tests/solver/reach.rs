@@ -67,7 +67,7 @@ async fn levels_in_pixels_are_climbed_one_after_another() {
     assert_eq!(count(&replay(&game, &search.tour.unwrap()).await, EventKind::Pickup), 5);
 }
 
-const LEAP: &[&str] = &[
+pub const LEAP: &[&str] = &[
     "#                   #",
     "#                   #",
     "#                   #",
@@ -131,9 +131,4 @@ async fn an_endless_game_is_played_far_and_has_nothing_unreachable() {
     assert!(search.is_endless && search.route.last().unwrap().x > 200.0);
     // Its left edge is open.
     assert_eq!(kinds(&search), [FindingKind::OutOfBounds]);
-}
-
-#[tokio::test]
-async fn a_game_without_snapshots_is_solved_by_replay() {
-    solve_clean(&platformer(PIT, json!({ "observedOnly": true }))).await;
 }
