@@ -38,8 +38,10 @@ enum Work {
     Play { seconds: u32 },
     /// Play rollouts of one second from snapshots
     Simulate { seconds: u32 },
-    /// Search for the goal and every item, and prove them with real keys
+    /// Run the whole solver: check the contract, search, hunt for faults, shorten, and prove with real keys
     Search,
+    /// Load the game and search for the goal and every item, and no more
+    Reach,
 }
 
 #[tokio::main]
@@ -64,6 +66,11 @@ async fn main() -> Result<()> {
         }
         Work::Simulate { seconds } => simulate(&game, seconds).await?,
         Work::Search => search(&game).await?,
+        Work::Reach => {
+            let simulator = Simulator::open(&game, Opening::fresh(1, Method::Snapshots)).await?;
+            ensure!(playproof_search::reaches_all(simulator).await?, "the search did not reach everything");
+            0
+        }
     };
     let (seconds, game_seconds) = (began.elapsed().as_secs_f64(), ticks as f64 / f64::from(TICKS_PER_SECOND));
     println!("{}", serde_json::json!({ "seconds": seconds, "gameSeconds": game_seconds }));

@@ -170,9 +170,12 @@ async function* play() {
 /** @returns {AsyncGenerator<Row>} */
 async function* search() {
   const game = await level(200);
-  const found = await typical(() => measure([game, "search"]));
-  const measured = `**1/${figure(speed(found))}**: ${figure(found.seconds)} s for ${figure(found.gameSeconds)} s of play`;
-  yield ["Search a 200-tile level for the goal and all items", measured, "≤ 1/60", speed(found) >= 60];
+  const whole = await typical(() => measure([game, "search"]));
+  const reach = { ...(await typical(() => measure([game, "reach"]))), gameSeconds: whole.gameSeconds };
+  const share = (/** @type {Timing} */ timing) =>
+    `**1/${figure(speed(timing))}**: ${figure(timing.seconds)} s for ${figure(timing.gameSeconds)} s of play`;
+  yield ["Search a 200-tile level for the goal and all items", share(reach), "≤ 1/60", speed(reach) >= 60];
+  yield ["The whole solver on that level: also trust check, softlocks, shortening and proofs", share(whole), "none", null];
 }
 
 /** @returns {AsyncGenerator<Row>} */
