@@ -29,6 +29,9 @@ function members(collection) {
   return collection?.getChildren?.() ?? collection?.list ?? (collection ? [collection].flat() : []);
 }
 
+/** @param {{ x: number, y: number }} a @param {{ x: number, y: number }} b */
+const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
 /** @param {() => any} getGame @param {Names} names */
 function adapt(getGame, names) {
   const { tile = 32 } = names;
@@ -72,21 +75,31 @@ function adapt(getGame, names) {
     return { ...feet(sprite), vx, vy, grounded, w: (right - left) / tile, h: (bottom - top) / tile };
   };
 
+  /** Within this of the player's middle, an item that vanishes has been taken. @param {any} sprite */
+  const reach = (sprite) => 3 * Math.max(player(sprite).w, player(sprite).h);
+
   /** A taken item is usually destroyed, so items are remembered, by where they were first seen. @type {Map<any, any>} */
   const seenItems = new Map();
   const items = () => {
     const present = members(find(names.items));
     for (const object of present) {
       if (seenItems.has(object)) continue;
-      const id = object.name || `${Math.round(object.x)},${Math.round(object.y)}`;
+      let id = object.name || `${Math.round(object.x)},${Math.round(object.y)}`;
+      // A generator makes many in one place.
+      while (present.some((other) => seenItems.get(other)?.id === id)) id += "+";
       // A restarted scene makes the same item again.
       for (const [old, item] of seenItems) if (item.id === id && !present.includes(old)) seenItems.delete(old);
       seenItems.set(object, { id, ...middle(object), taken: false });
     }
+    const sprite = find(names.player);
     for (const [object, item] of seenItems) {
-      // When the whole scene has gone, its items were not taken.
-      if (find(names.player)?.scene) item.taken = !object.active || object.visible === false;
-      if (object.active) Object.assign(item, middle(object));
+      const isGone = !object.active || object.visible === false;
+      // When the whole scene has gone, its items were not taken. Nor was one that left by itself.
+      if (isGone && !item.taken && item.hasMoved && sprite?.scene && apart(item, middle(sprite)) > reach(sprite)) seenItems.delete(object);
+      else if (sprite?.scene) item.taken = isGone;
+      if (!object.active) continue;
+      const place = middle(object);
+      Object.assign(item, place, { hasMoved: item.hasMoved || apart(item, place) > 0 });
     }
     return Array.from(seenItems.values());
   };
