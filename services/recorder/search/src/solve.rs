@@ -6,7 +6,7 @@ use playproof_proto::web::{Approach, Level, Point, Reach, Search};
 use playproof_proto::{FindingKind, Tape};
 
 use crate::atlas::Atlas;
-use crate::explore::{Aim, Budget, Explorer, FAR_BY_REPLAY, Grain, Stop, nearest_approach};
+use crate::explore::{Aim, Budget, Explorer, Grain, Stop, nearest_approach};
 use crate::lab::Lab;
 use crate::prove::{Draft, Failure, prove, sighting};
 use crate::provoke::provoke;
@@ -158,7 +158,7 @@ async fn explore(lab: &mut Lab, draft: &mut Draft) -> Result<(), PageError> {
 async fn make_tour(tour: &mut Explorer, lab: &mut Lab) -> Result<Option<Stop>, PageError> {
     let (budget, leg, far) = match lab.sim.method() {
         Method::Snapshots => (TOUR, LEG, FAR),
-        Method::Replays => (TOUR_BY_REPLAY, 1, FAR_BY_REPLAY),
+        Method::Replays => (TOUR_BY_REPLAY, 1, crate::explore::FAR_BY_REPLAY),
     };
     if lab.atlas.start.goal.is_some() {
         let stop = tour.settle(lab, budget).await?;
