@@ -94,7 +94,10 @@ mod tests {
             let least: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.min)).collect();
             let most: Vec<_> = metrics.iter().map(|(name, metric)| (name.as_str(), metric.max)).collect();
             for targets in least.chunks(1).chain(most.chunks(1)).chain([&least[..], &most[..]]) {
-                hash(&spec(template, targets), 1, "a").await;
+                // One level is enough to try a range, and much quicker.
+                let is_set = targets.iter().any(|(metric, _)| *metric == "level_count");
+                let targets = [targets, if is_set { &[] } else { &[("level_count", 1.0)] }].concat();
+                hash(&spec(template, &targets), 1, "a").await;
             }
         }
     }

@@ -198,8 +198,8 @@ fn misfit(front_matter: &FrontMatter, statements: &[Statement], vocabulary: &Voc
     (
         front_matter.misreadings(vocabulary),
         !names_genre(statements),
-        count(|said| matches!(said, Said::OtherGenre(_))),
-        count(|said| matches!(said, Said::Unread(_) | Said::Lacks(_))),
+        names_genre(statements).then(|| count(|said| matches!(said, Said::OtherGenre(_)))),
+        count(|said| matches!(said, Said::Unread(_) | Said::Lacks(_) | Said::OtherGenre(_))),
         // Of equals, the one that gives the doc more to measure, and then the one that knows more words.
         Reverse(count(|said| matches!(said, Said::Ask(_)))),
         Reverse(vocabulary.entries.len()),

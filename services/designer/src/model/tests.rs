@@ -51,6 +51,7 @@ fn sound_design() -> Value {
         ],
         "reports": [{ "metric": "counters.hits", "meaning": "Treffer" }],
         "skipped": [{ "from_line": 1, "to_line": 2, "reason": "the title" }],
+        "aims": [{ "metric": "counters.hits", "value": 3 }],
         "assumptions": [],
     })
 }
@@ -93,6 +94,13 @@ async fn a_bad_design_is_rejected_with_the_way_to_mend_it() {
         (first, measure("level_count", "at_least", 0.0, "none"), "ask for more"),
         (first, measure("item_count", "exactly", 5.0, "none"), "disagree about item_count"),
         (first, json!({ "keep": { "id": "glow" } }), "no earlier spec"),
+        (first, json!({ "offers": { "id": "rig", "javascript": "rig.score( ===" } }), "not one expression"),
+        (
+            first,
+            json!({ "offers": { "id": "rig", "javascript": "window.rig?.score() === undefined" } }),
+            "no such interface",
+        ),
+        ("/aims", json!([{ "metric": "counters.laps", "value": 3 }]), "the aim \"counters.laps\""),
         (cel, json!("end.counters >"), "not valid CEL"),
         (cel, json!("end.counters.shots > 1.0"), "Define each new counter"),
         (cel, json!("end.counters.hits + 1 > 3"), "write doubles"),

@@ -1,6 +1,7 @@
 //! The reader, from a doc's text to its spec.
 
 mod docs;
+mod puzzles;
 mod refusals;
 mod sentences;
 

@@ -59,11 +59,11 @@ pub async fn record(game: &Game, start: &Tape) -> Result<Recording, PageError> {
     let is_borne_out = solved.level_lengths(&levels[0].opening) == lengths;
     search.sightings.extend((!is_borne_out && rulings.is_empty()).then(|| proof::false_solution(&solved)));
 
-    let mut personas =
-        vec![players::random(&mut hands, &moves, &controls).await?, players::speedrunner(&solved)];
+    let mut personas = vec![players::random(&mut hands, &moves, &controls).await?];
     if solved.is_won() && is_borne_out {
         personas.push(players::newbie(&mut hands, &moves, &levels).await?);
     }
+    personas.push(players::speedrunner(&solved));
     let probes = measure(&levels, is_borne_out.then_some(&lengths), &trials, &solved);
     hands.bench.tested.rulings.extend(rulings);
     Ok(Recording::Turns { search: Box::new(search), probes, personas, tested: hands.bench.tested })
