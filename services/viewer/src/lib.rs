@@ -13,6 +13,7 @@ mod follow;
 mod guard;
 mod listing;
 mod map;
+mod recent;
 mod report;
 mod run;
 mod stage;
@@ -41,12 +42,20 @@ pub struct Viewer {
     /// What a command needs to reach the same store, such as ` --home DIR`.
     flags: Arc<str>,
     followed: Arc<follow::Followed>,
+    recent: Arc<recent::Recent>,
     tickets: Arc<stage::Tickets>,
 }
 
 impl Viewer {
     pub fn new(store: Store, runs: Arc<Runs>, flags: &str) -> Self {
-        Self { store, runs, flags: flags.into(), followed: Arc::default(), tickets: Arc::default() }
+        Self {
+            store,
+            runs,
+            flags: flags.into(),
+            followed: Arc::default(),
+            recent: Arc::default(),
+            tickets: Arc::default(),
+        }
     }
 }
 
@@ -61,7 +70,10 @@ pub fn router(viewer: Viewer, access: Access) -> Router {
         .route("/runs/{run}/calls/{number}", get(exchange::show))
         .route("/runs/{run}/map/{number}", get(map::show))
         .route("/runs/{run}/tapes/{hash}", get(stage::tape))
-        .route("/runs/{run}/notes", post(stage::notes::add).layer(DefaultBodyLimit::max(stage::notes::BODY_BYTES)))
+        .route(
+            "/runs/{run}/notes",
+            post(stage::notes::add).layer(DefaultBodyLimit::max(stage::notes::BODY_BYTES)),
+        )
         .layer(from_fn(follow::unless_unchanged));
     let private = Router::new()
         .route("/", get(assets::index))

@@ -48,7 +48,7 @@ pub struct Listing {
 }
 
 pub async fn list(State(viewer): State<Viewer>, Query(filter): Query<Filter>) -> ApiResult<Json<Listing>> {
-    let all = viewer.runs.summaries().await?;
+    let all = viewer.recent_summaries().await?;
     let query = filter.q.to_lowercase();
     let mut runs: Vec<&Summary> = all.iter().filter(|run| has_words(run, &query)).collect();
     runs.retain(|run| filter.batch.is_none() || run.batch == filter.batch);

@@ -40,7 +40,7 @@ for (const source of ["served", "from a file"]) {
       const [first, second, third] = (await repaired()).versions.map((version) => version.score.toFixed(2));
       assert.deepEqual(points, [`Version 1, kept, scores ${first}`, `Version 2, rejected, scores ${second}`, `Version 3, best, scores ${third}`]);
       await sees(section(page, "What changed"), MARKUP);
-      await section(page, "What is wrong").getByRole("link", { name: "wombat" }).click();
+      await section(page, "What could not be checked").getByRole("link", { name: "wombat" }).click();
       await sees(page.locator("[data-reveal]"), "The wombat must frobnicate");
     });
 
@@ -135,8 +135,9 @@ for (const source of ["served", "from a file"]) {
         assert.equal(await page.locator("main [role=alert], main script, main [onerror]").count(), 0, page.url());
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), page.url());
       }
-      const own = source === "served" ? new URL(page.url()).origin : "blob:";
-      assert.deepEqual(asked.filter((url) => !url.startsWith(own) && !/^(blob|data):/.test(url)), []);
+      // A game is played under another name for the same server.
+      const own = source === "served" ? `^http://(127.0.0.1|\\w+.localhost):${new URL(page.url()).port}/|` : "";
+      assert.deepEqual(asked.filter((url) => !new RegExp(`${own}^(blob|data):`).test(url)), []);
     });
   });
 }

@@ -82,7 +82,7 @@ function heading(run) {
   const facts = [
     run.title && run.name,
     h("code", {}, run.run),
-    `${run.is_test ? "test, " : ""}model ${run.model}, seed ${run.seed}`,
+    `${run.is_test ? "test, " : ""}model ${[...new Set([run.model, ...Object.values(run.roles)])].join(" and ")}, seed ${run.seed}`,
     date(run.started),
     duration(run.seconds),
     tokens > 0 && `${number(tokens)} tokens${run.usage.dollars > 0 ? `, ${dollars(run.usage.dollars)}` : ""}`,

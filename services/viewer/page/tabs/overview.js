@@ -65,7 +65,8 @@ function faults(version, { run, link }) {
   if (items.length === 0) return card({ title: "What is wrong" }, h("div", { class: "item" }, mark("pass"), "Nothing. Every check passes, and no fault was confirmed."));
   const rest = items.slice(MOST_FAULTS);
   const more = rest.length > 0 && h("details", { class: "fold" }, h("summary", {}, `${rest.length} more`), rest);
-  return card({ title: ["What is wrong", h("span", { class: "count" }, items.length)], class: "faults" }, items.slice(0, MOST_FAULTS), more);
+  const isWrong = findings.length > 0 || missed.some((check) => check.result === "fail");
+  return card({ title: [isWrong ? "What is wrong" : "What could not be checked", h("span", { class: "count" }, items.length)], class: "faults" }, items.slice(0, MOST_FAULTS), more);
 }
 
 /** @param {Run} run @param {TabVisit["link"]} link */
