@@ -14,6 +14,8 @@ const WAITS: u32 = 40;
 pub enum Purpose {
     /// On to the next cell.
     Step,
+    /// To a known place beside this one.
+    Walk,
     /// Looks for an edge to leap from.
     Run,
     Leap,
@@ -131,9 +133,17 @@ impl Gait {
         errands
     }
 
+    fn toward(&self, ahead: f64, body: &Body) -> Held {
+        self.ways[usize::from(body.drift(self.ways[1]).x * ahead > 0.0)]
+    }
+
+    pub fn walk(&self, from_x: f64, to_x: f64, body: &Body) -> Errand {
+        Errand { flight: Vec::new(), ..self.leap(self.toward(to_x - from_x, body), 0, to_x, Purpose::Walk) }
+    }
+
     /// Leaps from `x` toward a place that is `ahead` of it, each after a longer wait.
     pub fn waits(&self, x: f64, ahead: f64, body: &Body) -> Vec<Errand> {
-        let way = self.ways[usize::from(body.drift(self.ways[1]).x * ahead > 0.0)];
+        let way = self.toward(ahead, body);
         (1..=WAITS).map(|n| self.leap(way, 0, x, Purpose::WaitedLeap(n * WAIT_STEP))).collect()
     }
 }

@@ -102,21 +102,38 @@ impl Ground {
     }
 
     /// The first errand on the shortest known way to a stand that has work.
-    pub fn way_to_work(&self, from: &State, atlas: &Atlas) -> Option<&Errand> {
+    pub fn way_to_work(&self, from: &State, gait: &Gait, atlas: &Atlas) -> Option<Errand> {
         let first = self.key(from, atlas);
         let (mut pending, mut passed) = (VecDeque::from([(first, None)]), BTreeSet::from([first]));
         while let Some((key, first_errand)) = pending.pop_front() {
             if first_errand.is_some() && self.has_work(key, from.facts, atlas) {
                 return first_errand;
             }
-            for (errand, end, _) in self.stands.get(&key).into_iter().flat_map(|stand| &stand.links) {
-                let next = self.key(end, atlas);
+            let Some(stand) = self.stands.get(&key) else { continue };
+            let links = stand.links.iter().map(|(errand, end, _)| (errand, self.key(end, atlas)));
+            let walks = self.walks(stand, gait, atlas);
+            for (errand, next) in links.chain(walks.iter().map(|(errand, next)| (errand, *next))) {
                 if passed.insert(next) {
-                    pending.push_back((next, first_errand.or(Some(errand))));
+                    pending.push_back((next, first_errand.clone().or_else(|| Some(errand.clone()))));
                 }
             }
         }
         None
+    }
+
+    /// Untried walks to the stands alongside. Without them a cell that one lucky landing found would cost a replay.
+    fn walks(&self, from: &Stand, gait: &Gait, atlas: &Atlas) -> Vec<(Errand, Key)> {
+        let (here, body) = (from.moment.state, &atlas.body);
+        let is_beside = |there: &State| {
+            there.level == here.level
+                && (there.place.y - here.place.y).abs() < 0.01 * body.unit
+                && body.distance(there.place, here.place) < 2.0
+        };
+        (self.stands.iter())
+            .filter(|(_, stand)| is_beside(&stand.moment.state))
+            .map(|(&key, stand)| (gait.walk(here.place.x, stand.moment.state.place.x, body), key))
+            .filter(|(walk, _)| from.links.iter().all(|(tried, ..)| tried != walk))
+            .collect()
     }
 
     /// The stand with work that has the most facts, and among those the soonest.
@@ -126,12 +143,15 @@ impl Ground {
     }
 
     /// A return costs a replay, so it goes to the soonest state that is as rich as `work` and has a way to work.
-    pub fn return_for<'a>(&'a self, work: &'a Moment, atlas: &Atlas) -> &'a Moment {
+    pub fn return_for<'a>(&'a self, work: &'a Moment, gait: &Gait, atlas: &Atlas) -> &'a Moment {
         let mut sooner: Vec<_> = self.stands.values().map(|stand| &stand.moment).collect();
         sooner.retain(|Moment { state, .. }| {
             state.tick < work.state.tick && atlas.facts.covers(state.facts, work.state.facts)
         });
         sooner.sort_by_key(|moment| moment.state.tick);
-        sooner.into_iter().find(|moment| self.way_to_work(&moment.state, atlas).is_some()).unwrap_or(work)
+        sooner
+            .into_iter()
+            .find(|moment| self.way_to_work(&moment.state, gait, atlas).is_some())
+            .unwrap_or(work)
     }
 }

@@ -101,6 +101,7 @@ impl Comb<'_> {
         }
         loop {
             self.exhaust().await?;
+            tracing::debug!(work = self.lab.work(), stands = self.ground.stands.len(), "combed");
             if self.refine() {
                 continue;
             }
@@ -164,7 +165,8 @@ impl Comb<'_> {
                 return Err(Halt::Unfit("the level is too large"));
             }
             let Some(live) = self.live.take() else {
-                let moment = if hops < MOST_HOPS { self.ground.return_for(work, atlas) } else { work };
+                let moment =
+                    if hops < MOST_HOPS { self.ground.return_for(work, &self.gait, atlas) } else { work };
                 (self.live, self.waited) = (Some(moment.clone()), 0);
                 continue;
             };
@@ -174,7 +176,7 @@ impl Comb<'_> {
                 self.ground.stands.get_mut(&key).and_then(|stand| stand.to_try.pop_front())
             } else {
                 hops += 1;
-                self.ground.way_to_work(&live.state, atlas).filter(|_| hops < MOST_HOPS).cloned()
+                self.ground.way_to_work(&live.state, &self.gait, atlas).filter(|_| hops < MOST_HOPS)
             };
             match errand {
                 Some(Errand { purpose: Purpose::LateLeap(late), .. }) if late > self.too_late => {
