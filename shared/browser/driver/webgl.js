@@ -4,6 +4,7 @@ import { mixBits, mixNumber } from "./hash.js";
 import { clock } from "./clock.js";
 import { Surface, surfaceOf, surfaces } from "./drawing.js";
 import { hashArray, hashPicture } from "./canvas2d.js";
+import { holdUniforms, sendUniforms } from "./uniforms.js";
 
 const DRAWS = ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"];
 const EXTENSION_DRAWS = [
@@ -11,6 +12,8 @@ const EXTENSION_DRAWS = [
   "drawElementsInstancedANGLE",
   "multiDrawArraysWEBGL",
   "multiDrawElementsWEBGL",
+  "multiDrawArraysInstancedWEBGL",
+  "multiDrawElementsInstancedWEBGL",
 ];
 const GL = WebGL2RenderingContext;
 const STATE = Symbol("state");
@@ -63,6 +66,7 @@ function paint(state, clears) {
     for (const feature of state.features) screen.addFeature(feature);
     state.features.clear();
   }
+  if (!target.skipping) sendUniforms(state.gl);
   return !target.skipping;
 }
 
@@ -127,6 +131,7 @@ function watchContext(prototype) {
         },
     );
 
+  holdUniforms(prototype, (gl) => gl[STATE].target.skipping);
   watchDraws(prototype, [...DRAWS, "clear", "blitFramebuffer"], (gl) => gl[STATE]);
   for (const name of Object.keys(prototype)) {
     if (/^(uniform(Matrix)?\d|buffer(Sub)?Data|clearColor)/.test(name)) {

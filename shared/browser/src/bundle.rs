@@ -32,6 +32,7 @@ const MODULES: &[(&str, &str)] = modules![
     "manners",
     "drawing",
     "canvas2d",
+    "uniforms",
     "webgl",
     "ticks",
     "keys",

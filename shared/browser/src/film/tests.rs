@@ -117,6 +117,29 @@ async fn a_canvas_is_filmed_whenever_it_was_drawn() {
             "rrr ggg ggg",
         ),
         (
+            "WebGL with uniforms that are set once, on a tick that is not drawn",
+            on_canvas(&format!(
+                "{gl} const program = gl.createProgram();
+                for (const [kind, source] of [
+                    [gl.VERTEX_SHADER, 'attribute vec4 at; void main() {{ gl_Position = at; }}'],
+                    [gl.FRAGMENT_SHADER, 'precision lowp float; uniform mat2 m; uniform float b; void main() {{ gl_FragColor = vec4(m[0], b, 1); }}'],
+                ]) {{ const shader = gl.createShader(kind); gl.shaderSource(shader, source); gl.compileShader(shader); gl.attachShader(program, shader); }}
+                gl.linkProgram(program); gl.useProgram(program); gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+                gl.bufferData(gl.ARRAY_BUFFER, new Float32Array([-1, -1, 3, -1, -1, 3]), gl.STATIC_DRAW);
+                gl.enableVertexAttribArray(0); gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+                const at = (name) => gl.getUniformLocation(program, name), m = [1, 0, 0, 0];
+                gl.uniformMatrix2fv(at('m'), false, m);
+                let since = 0;
+                each(() => {{
+                    since += pressed;
+                    if (since === 2) {{ gl.uniformMatrix2fv(at('m'), false, m.fill(0).fill(1, 1, 2)); m.fill(1); }}
+                    if (since === 7) {{ gl.uniformMatrix2fv(at('m'), false, m.fill(0)); gl.uniform1f(at('b'), 1); }}
+                    gl.drawArrays(gl.TRIANGLES, 0, 3);
+                }})"
+            )),
+            "rrr ggg bbb",
+        ),
+        (
             "see-through WebGL",
             on_canvas(&format!("{gl} each(() => {{ gl.clearColor(+!pressed, 0, 0, +!pressed); gl.clear(gl.COLOR_BUFFER_BIT) }})")),
             "rrr www www",
