@@ -31,6 +31,8 @@ const ADOPT: &str = "delete window.RTCPeerConnection; delete window.webkitRTCPee
     else if (top !== window && origin === location.ancestorOrigins[0]) top.driver.adopt(window);";
 /// How long Chromium may take over a command that runs none of the game's code.
 const COMMAND_LIMIT: Duration = Duration::from_secs(60);
+/// So that nothing waits for ever on a frame that nobody asks for.
+const FRAME_EVERY: Duration = Duration::from_secs(1);
 /// The time that a background image or a font gets to arrive before a screenshot.
 const ARRIVAL: Duration = Duration::from_millis(30);
 
@@ -74,6 +76,7 @@ pub(crate) struct Tab {
     signals: Arc<Signals>,
     usage: Usage,
     next_check: Instant,
+    next_frame: Instant,
     /// False while a script runs, and for good once one has been stopped or abandoned.
     settled: bool,
 }
@@ -94,6 +97,7 @@ impl Tab {
             signals,
             usage: Usage::default(),
             next_check: Instant::now(),
+            next_frame: Instant::now() + FRAME_EVERY,
             settled: true,
         })
     }
@@ -198,13 +202,16 @@ impl Tab {
                     return Ok(text);
                 }
                 () = sleep_until(self.next_check) => {
-                    self.screen.refresh();
                     self.next_check = Instant::now() + CHECK_EVERY;
                     let usage = timeout(COMMAND_LIMIT, Usage::measure(&self.chromium.cdp)).await;
                     self.usage = usage.context("Chromium stopped answering")??;
                     if let Some(breach) = watchdog.check(self.usage, self.signals.ticks.swap(0, Ordering::Relaxed)) {
                         return Err(Stop::Breach(breach));
                     }
+                }
+                () = sleep_until(self.next_frame) => {
+                    self.next_frame = Instant::now() + FRAME_EVERY;
+                    self.screen.refresh();
                 }
                 () = self.signals.wants_frame.notified() => self.screen.refresh(),
             }
