@@ -32,6 +32,7 @@ pub(crate) const MODULES: &[(&str, &str)] = modules![
     "manners",
     "drawing",
     "canvas2d",
+    "uniforms",
     "webgl",
     "ticks",
     "keys",
