@@ -115,6 +115,12 @@ fn a_run_keeps_one_trace_and_fills_the_dashboard_through_kills_a_wiped_broker_an
     let mut media = start(&fleet, &compose, &|name| name == "media").remove(0);
     let run =
         text(&laptop(&fleet, "run doc.md --from game --role fixer=openai/m --detach")["run"]).to_owned();
+    wait_until("the run needs a fixer", || {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        let status = laptop(&fleet, &format!("status {run}"));
+        assert_eq!(status["state"], "running", "{status:#}");
+        status["jobs"][0]["stage"] == "fixer"
+    });
     prometheus.wait_for("playproof_queued_jobs{role='fixer', lane='interactive', state='waiting'} == 1");
     prometheus.wait_for("playproof_findings_total{verdict='confirmed'}");
     collector.wait_for("designer: design");
@@ -232,7 +238,7 @@ fn assert_dashboard_is_full(prometheus: &Prometheus, root_service: &str) {
             match text(&source.unwrap()["type"]) {
                 "jaeger" => assert_eq!(target["service"], root_service),
                 _ => prometheus.wait_for(
-                    &text(&target["expr"]).replace("$__rate_interval", "20s").replace("$__range", "1h"),
+                    &text(&target["expr"]).replace("$__rate_interval", "5m").replace("$__range", "1h"),
                 ),
             }
         }
