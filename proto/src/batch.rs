@@ -24,6 +24,9 @@ pub struct Batch {
     /// Of those, the ones that got no run.
     pub refused: usize,
     pub terms: Terms,
+    /// What some runs may still have, while a `resume` gives them new terms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_terms: Option<Box<Terms>>,
     /// A hash of the inputs and the terms, by which a repeated command finds a submit that was cut short.
     pub fingerprint: String,
     /// Whether every run has been created.

@@ -145,6 +145,8 @@ pub struct AskTask {
     pub max_output: u64,
     /// How often the provider has been down for this call.
     pub outages: u32,
+    /// How often it has been told to slow down.
+    pub rate_limits: u32,
 }
 
 /// What a model said, as it is stored and cached.

@@ -152,6 +152,8 @@ fn comparison(a: (&BatchReport, &str), b: (&BatchReport, &str)) -> Option<Compar
         Some(Vec::from_iter(all).join(", ")).filter(|names| !names.is_empty())
     };
     exam_differences
+        .extend([&a, &b].iter().filter_map(|(report, model)| crate::report::cut_short(model, &report.runs)));
+    exam_differences
         .extend(browsers(&of_a).zip(browsers(&of_b)).and_then(|(x, y)| differs("the browser", x, y)));
     Some(Comparison {
         pass_rate: stats::rate_difference(&differences(|mark| mark.pass_rate))?,

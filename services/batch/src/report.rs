@@ -206,6 +206,21 @@ fn critics(runs: &[Row]) -> Vec<Critic> {
     claims.into_iter().map(critic).collect()
 }
 
+/// A run that passes at once is counted, and one that needs more rounds is the likelier to be cut off and left out.
+pub(crate) fn cut_short(model: &str, runs: &[Row]) -> Option<String> {
+    let own = || runs.iter().filter(|row| row.model == model);
+    let cut = own().filter(|row| matches!(row.outcome, Outcome::Budget | Outcome::Provider)).count();
+    let counted = own().filter(|row| row.outcome.is_counted()).count();
+    let passed = own().filter(|row| row.outcome == Outcome::Passed).count();
+    (cut > 0 && passed > 0).then(|| {
+        format!(
+            "The budget or the provider cut off {cut} of {model}'s runs before they passed, so its pass rate may be too high. \
+             With those as misses it passes {passed} of {}. `resume` lets them finish.",
+            counted + cut
+        )
+    })
+}
+
 fn caveats(plan: &Plan, runs: &[Row]) -> Vec<String> {
     let terms = &plan.batch.terms;
     let mut caveats = Vec::new();
@@ -219,6 +234,7 @@ fn caveats(plan: &Plan, runs: &[Row]) -> Vec<String> {
             "The models are counted on different docs; a comparison takes only those that both have.".into(),
         );
     }
+    caveats.extend(terms.models.iter().filter_map(|model| cut_short(&model.name, runs)));
     let browsers: BTreeSet<_> = runs.iter().filter_map(|row| row.tally.browser.as_deref()).collect();
     let browsers: Vec<_> = browsers.into_iter().filter(|browser| !browser.is_empty()).collect();
     if browsers.len() > 1 {

@@ -25,7 +25,9 @@ async fn create_missing(
     let create =
         |(cell, dollars)| async move { create(store, plan, cell, dollars).await.map(|()| on_created()) };
     stream::iter(missing).map(Ok).try_for_each_concurrent(PARALLEL_REQUESTS, create).await?;
-    store.put_batch(&playproof_proto::Batch { is_submitted: true, ..plan.batch.clone() }).await
+    store
+        .put_batch(&playproof_proto::Batch { is_submitted: true, earlier_terms: None, ..plan.batch.clone() })
+        .await
 }
 
 async fn create(store: &Store, plan: &Plan, cell: Cell<'_>, dollars: Option<f64>) -> Result<()> {
@@ -87,6 +89,23 @@ async fn open_runs(store: &Store) -> Result<BTreeSet<RunId>> {
     Ok(store.markers().await?.into_iter().map(|marker| marker.run).collect())
 }
 
+impl Plan {
+    /// Limits can only rise, since runs that have ended cannot be given fewer rounds.
+    pub fn amend(&mut self, terms: Terms) -> std::result::Result<(), Problem> {
+        let (new, old) = (&terms.limits, &self.batch.terms.limits);
+        if new.rounds < old.rounds || new.plateau < old.plateau {
+            let cause =
+                format!("the batch's runs have --rounds {} and --plateau {}", old.rounds, old.plateau);
+            return Err(Problem::new(cause, "these can only be raised; for lower ones, start a new batch"));
+        }
+        let before = std::mem::replace(&mut self.batch.terms, terms);
+        if before != self.batch.terms {
+            self.batch.earlier_terms.get_or_insert(Box::new(before));
+        }
+        Ok(())
+    }
+}
+
 /// What going on with a batch takes: its runs that have not ended for good, as they were last read.
 #[derive(Debug)]
 pub struct Resumption<'a> {
@@ -113,9 +132,9 @@ impl<'a> Resumption<'a> {
         Self { plan, pending: plan.runs().map(pending).collect(), spent: 0.0, is_cap_new: false }
     }
 
-    /// `plan` has the terms to go on under, and `before` those so far.
-    pub async fn read(store: &Store, plan: &'a Plan, before: &Terms, summaries: &[Summary]) -> Result<Self> {
+    pub async fn read(store: &Store, plan: &'a Plan, summaries: &[Summary]) -> Result<Self> {
         let terms = &plan.batch.terms;
+        let before = plan.batch.earlier_terms.as_deref().unwrap_or(terms);
         let (is_cap_new, are_limits_new) =
             (terms.budget.dollars != before.budget.dollars, terms.limits != before.limits);
         let summaries: HashMap<_, _> = summaries.iter().map(|summary| (&summary.run, summary)).collect();
@@ -158,8 +177,12 @@ impl<'a> Resumption<'a> {
         self.pending.iter().filter(|pending| pending.journal.is_none()).count()
     }
 
-    /// Refuses a new cap that is below what has been handed out.
+    /// Refuses a batch that has lost runs, and a new cap that is below what has been handed out.
     pub fn check(&self) -> std::result::Result<(), Problem> {
+        if self.plan.batch.is_submitted && self.missing() > 0 {
+            let cause = format!("`gc` has begun to delete batch {}", self.plan.batch.id);
+            return Err(Problem::new(cause, "start a new batch"));
+        }
         let cap = self.plan.batch.terms.budget.dollars.filter(|_| self.is_cap_new);
         cap.map_or(Ok(()), |cap| allowance::check_cap(cap, &self.accounts()))
     }
@@ -167,6 +190,10 @@ impl<'a> Resumption<'a> {
     /// A run that a fleet is working on, and whose terms are the same, is left alone.
     pub async fn apply(self, store: &Store, on_created: impl Fn()) -> Result<()> {
         let plan = self.plan;
+        // First, so that a resume which is cut short is completed under the same terms.
+        if plan.batch.earlier_terms.is_some() {
+            store.put_batch(&plan.batch).await?;
+        }
         let shares = plan.batch.terms.budget.dollars.map(|cap| allowance::share(cap, &self.accounts()));
         let (mut missing, mut by_turn) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (index, Pending { cell, journal, .. }) in self.pending.into_iter().enumerate() {

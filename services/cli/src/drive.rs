@@ -45,6 +45,9 @@ impl<'a> Driver<'a> {
             home.check_store().await?;
         }
         if let Some(queue) = fleet_queue(&home.settings).await? {
+            if !home.check_fleet(&queue).await? {
+                warn!("no worker is up; the work waits in {} for workers with that store", home.location);
+            }
             return Ok(Self {
                 home,
                 queue,

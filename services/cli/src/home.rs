@@ -48,6 +48,17 @@ impl Home {
         Ok(())
     }
 
+    /// Returns whether any worker is up, and fails if it uses another store.
+    pub async fn check_fleet(&self, queue: &Queue) -> Result<bool> {
+        let Some(theirs) = queue.fleet_store().await else { return Ok(false) };
+        let cause = format!("the workers on this broker do not use the store at {}", self.location);
+        ensure!(
+            theirs == self.store.identity().await?,
+            Problem::new(cause, "give the same --store as theirs")
+        );
+        Ok(true)
+    }
+
     pub fn browser_settings(&self) -> BrowserSettings {
         browser_settings(&self.settings)
     }

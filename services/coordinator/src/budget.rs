@@ -35,7 +35,9 @@ pub fn reserve(run: &Run, tasks: &mut [Task]) -> Result<(), String> {
     let (budget, count) = (run.request.budget, asks.len() as u64);
     let spent = run.usage();
     for ask in &mut asks {
-        let least = LEAST_OUTPUT.min(ask.max_output);
+        // In a batch, a reply that the budget cut off would be counted against the model.
+        let least =
+            if run.request.batch.is_some() { ask.max_output } else { LEAST_OUTPUT.min(ask.max_output) };
         let by_tokens = budget.tokens.saturating_sub(committed.tokens()) / count;
         if by_tokens < least {
             let (cap, used) = (budget.tokens, spent.tokens());

@@ -46,7 +46,8 @@ impl Sweep<'_> {
         let mut old_batches = Vec::new();
         for batch in self.store.batch_folders().await? {
             let contents = self.store.batch_contents(&batch).await?;
-            if contents.is_older_than(self.cutoff) {
+            let is_submitted = self.store.batch(&batch).await?.is_some_and(|batch| batch.is_submitted);
+            if contents.is_older_than(if is_submitted { self.cutoff } else { self.cutoff_with_grace() }) {
                 old_batches.push((batch, contents));
             } else {
                 kept_batches.insert(batch);
@@ -90,6 +91,12 @@ impl Sweep<'_> {
             if journal.run().is_running() {
                 return Ok(None);
             }
+            if !self.is_dry {
+                // The last is left by a `resume` that was killed, or that lost to this.
+                for epoch in 0..=journal.run().epoch + 1 {
+                    self.store.unmark(&Marker { run: run.clone(), epoch }).await?;
+                }
+            }
         }
         let contents = self.store.run_contents(run).await?;
         let bytes = contents.bytes();
@@ -101,7 +108,7 @@ impl Sweep<'_> {
 
     /// Of submissions that were killed, and of jobs that outlived their run.
     async fn leftovers(self, known: BTreeSet<&RunId>) -> Result<u64> {
-        let cutoff = self.cutoff.min(SystemTime::now() - SUBMISSION_GRACE);
+        let cutoff = self.cutoff_with_grace();
         let mut bytes = 0;
         for run in self.store.run_folders().await?.into_iter().filter(|run| !known.contains(run)) {
             let contents = self.store.run_contents(&run).await?;
@@ -113,6 +120,10 @@ impl Sweep<'_> {
             }
         }
         Ok(bytes)
+    }
+
+    fn cutoff_with_grace(self) -> SystemTime {
+        self.cutoff.min(SystemTime::now() - SUBMISSION_GRACE)
     }
 
     async fn remove(self, contents: playproof_store::Contents) -> Result<u64> {

@@ -104,7 +104,11 @@ impl Journal {
             return Ok(());
         }
         if !self.run.is_running() {
-            self.store.put_summary(&self.run.summary()).await?;
+            // Writing it again would make the run look recent to `gc`.
+            let summary = self.run.summary();
+            if self.store.summary(&self.run.id).await?.as_ref() != Some(&summary) {
+                self.store.put_summary(&summary).await?;
+            }
             for epoch in 0..=self.run.epoch {
                 self.store.unmark(&self.marker(epoch)).await?;
             }

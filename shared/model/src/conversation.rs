@@ -163,6 +163,7 @@ impl<'a> Conversation<'a> {
             input_tokens: material::prompt_tokens(prompt, casting.sight),
             max_output: casting.max_output,
             outages: 0,
+            rate_limits: 0,
         }))
     }
 }

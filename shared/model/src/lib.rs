@@ -39,6 +39,9 @@ use crate::providers::Failure;
 
 /// After this many waits for a provider that is down, about half a minute in all, the job fails.
 const MAX_OUTAGES: u32 = 5;
+/// Each wait is a step longer than the last, so these last over five hours: a large batch may need them.
+const MAX_RATE_LIMITS: u32 = 200;
+const RATE_LIMIT_STEP: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Models {
@@ -137,17 +140,24 @@ fn usage(casting: &Casting, answer: &Answer, task: &AskTask) -> Usage {
 }
 
 fn after_failure(failure: Failure, model: &Model, task: &AskTask, call: String) -> Result<Reply> {
+    let rate_limits = task.rate_limits + u32::from(matches!(failure, Failure::RateLimited(_)));
     let wait = |reason: String, until, outages| {
         Ok(Reply::Wait(Wait {
             reason: model.redact(&reason),
             until,
-            task: Task::Ask(AskTask { outages, ..task.clone() }),
+            task: Task::Ask(AskTask { outages, rate_limits, ..task.clone() }),
         }))
     };
     let name = &model.name;
     match failure {
         Failure::AwaitsInbox => wait("an answer in the inbox".to_owned(), Until::Answered(call), 0),
-        Failure::RateLimited(delay) => wait(format!("{name}'s rate limit, {:.0?}", delay), after(delay)?, 0),
+        Failure::RateLimited(_) if rate_limits > MAX_RATE_LIMITS => {
+            Ok(Reply::Failed(format!("{name} refused one call {MAX_RATE_LIMITS} times for its rate limit")))
+        }
+        Failure::RateLimited(asked) => {
+            let delay = asked.max(RATE_LIMIT_STEP * task.rate_limits);
+            wait(format!("{name}'s rate limit, {delay:.0?}"), after(delay)?, 0)
+        }
         Failure::Down(cause) if task.outages < MAX_OUTAGES => {
             let delay = Duration::from_secs(1 << task.outages).mul_f64(0.75 + fastrand::f64() / 2.0);
             wait(format!("{name}, which {cause}"), after(delay)?, task.outages + 1)

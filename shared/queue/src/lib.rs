@@ -7,6 +7,7 @@ mod broker;
 mod connect;
 mod consume;
 mod pull;
+mod roll_call;
 mod worker;
 
 use std::collections::HashSet;

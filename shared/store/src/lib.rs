@@ -71,6 +71,14 @@ pub struct Store {
     folder: Option<PathBuf>,
 }
 
+fn is_hang_up(error: &object_store::Error) -> bool {
+    use std::io::ErrorKind::{BrokenPipe, ConnectionReset};
+    let causes = std::iter::successors(Some(error as &dyn std::error::Error), |cause| cause.source());
+    causes
+        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
+        .any(|cause| matches!(cause.kind(), BrokenPipe | ConnectionReset))
+}
+
 impl Store {
     /// For tests of a single stage.
     pub fn in_memory() -> Self {
@@ -93,9 +101,29 @@ impl Store {
         Ok(is_unchanged)
     }
 
+    /// The same by whichever address the store is reached.
+    pub async fn identity(&self) -> Result<String> {
+        loop {
+            if let Some(identity) = self.read_value("identity").await? {
+                return Ok(identity);
+            }
+            self.create("identity", codec::encode(&format!("{:x}", fastrand::u128(..)))).await?;
+        }
+    }
+
     /// Returns whether this call made the object. Of any number of racing calls, one does.
     async fn create(&self, key: &str, bytes: impl Into<Bytes>) -> Result<bool> {
-        match self.objects.put_opts(&Path::from(key), bytes.into().into(), PutMode::Create.into()).await {
+        let (path, bytes) = (Path::from(key), bytes.into());
+        let put = || self.objects.put_opts(&path, bytes.clone().into(), PutMode::Create.into());
+        // MinIO closes the connection on which it refuses a create, and the next request may have taken it already.
+        // The client repeats no create, but a caller's own retry would do just the same.
+        let mut outcome = put().await;
+        for _ in 0..3 {
+            if outcome.as_ref().is_err_and(is_hang_up) {
+                outcome = put().await;
+            }
+        }
+        match outcome {
             Ok(_) => Ok(true),
             Err(object_store::Error::AlreadyExists { .. }) => Ok(false),
             Err(error) => Err(error.into()),

@@ -35,9 +35,11 @@ impl FromStr for Location {
         // Errors never quote the text, which may hold a password.
         let invalid = |cause: &str| Problem::new(format!("the store's URL {cause}"), FORMS);
         let url = Url::parse(text).map_err(|error| invalid(&format!("is not valid: {error}")))?;
-        if url.password().is_some() {
+        // Azure alone puts a name that is no secret before the host.
+        let has_login = !url.username().is_empty() && !matches!(url.scheme(), "az" | "abfs" | "abfss");
+        if has_login || url.password().is_some() || url.query().is_some() {
             let hint = "put keys in the environment, such as AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";
-            return Err(Problem::new("the store's URL holds a password", hint));
+            return Err(Problem::new("the store's URL holds a login or a query", hint));
         }
         match url.scheme() {
             "file" => url.to_file_path().map(Self::Folder).map_err(|()| invalid("names no local folder")),

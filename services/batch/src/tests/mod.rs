@@ -40,6 +40,7 @@ fn plan(id: &str, judge: &str, models: &[&str], seeds: u64, inputs: Vec<BatchInp
         refused: 0,
         terms,
         fingerprint: String::new(),
+        earlier_terms: None,
         is_submitted: false,
         is_local: false,
     };

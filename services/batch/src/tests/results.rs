@@ -99,6 +99,7 @@ fn a_batch_is_in_the_state_of_the_run_that_most_needs_attention() {
 fn a_report_warns_of_a_model_that_marks_itself_and_of_unequal_docs() {
     assert_eq!(reported("b", &["m", "n"], 1, "PS SP").caveats, [""; 0]);
     assert!(reported("b", &["m", "judge"], 1, "PS").caveats[0].contains("marks its own exam"));
+    assert!(reported("b", &["m"], 1, "P B Q S").caveats[0].contains("passes 1 of 4"));
     assert!(reported("b", &["m", "n"], 1, "PS FP").caveats[0].contains("different docs"));
 }
 

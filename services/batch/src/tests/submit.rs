@@ -31,14 +31,15 @@ impl Bench {
 
     /// Returns how many runs it created.
     async fn resume(&mut self, amend: impl FnOnce(&mut Terms)) -> Result<usize, Problem> {
-        let (before, mut plan) = (&self.plan.batch.terms, self.plan.clone());
-        amend(&mut plan.batch.terms);
+        let (mut terms, mut plan) = (self.plan.batch.terms.clone(), self.plan.clone());
+        amend(&mut terms);
+        plan.amend(terms)?;
         let summaries = plan.summaries(&self.runs).await.unwrap();
-        let resumption = Resumption::read(&self.store, &plan, before, &summaries).await.unwrap();
+        let resumption = Resumption::read(&self.store, &plan, &summaries).await.unwrap();
         resumption.check()?;
         let created = AtomicUsize::new(0);
         resumption.apply(&self.store, || _ = created.fetch_add(1, Ordering::Relaxed)).await.unwrap();
-        self.plan = plan;
+        self.plan.batch = self.store.batch(&plan.batch.id).await.unwrap().unwrap();
         Ok(created.into_inner())
     }
 
@@ -54,7 +55,14 @@ impl Bench {
 
     async fn ask(&self, run: &str, input_tokens: u64) {
         let prompt = Key::new("prompt".into());
-        let ask = AskTask { role: ModelRole::Builder, prompt, input_tokens, max_output: 1000, outages: 0 };
+        let ask = AskTask {
+            role: ModelRole::Builder,
+            prompt,
+            input_tokens,
+            max_output: 1000,
+            outages: 0,
+            rate_limits: 0,
+        };
         self.reply(run, Reply::Need(vec![Task::Ask(ask)])).await;
     }
 
@@ -147,6 +155,25 @@ async fn a_submit_that_was_cut_short_is_completed_and_nothing_is_done_twice() {
     assert_eq!(bench.resume(|_| ()).await, Ok(0));
     assert_eq!(bench.each(|run| run.epoch).await, [0; 6]);
     assert_eq!(bench.allowances().await, [8.0, 8.0, 8.0, 2.0, 2.0, 2.0]);
+
+    // Once the batch is whole, only `gc` takes a run away.
+    let run = "b-1r1".parse().unwrap();
+    bench.store.remove_run(&run, bench.store.run_contents(&run).await.unwrap()).await.unwrap();
+    assert!(bench.resume(|_| ()).await.unwrap_err().cause.contains("has begun to delete"));
+}
+
+#[tokio::test]
+async fn limits_only_rise_and_a_resume_that_was_cut_short_is_completed_under_its_new_terms() {
+    let mut bench = Bench::new("builtin", &["m"], 2, None).await;
+    assert!(bench.resume(|terms| terms.limits.rounds -= 1).await.is_err());
+    let mut terms = bench.plan.batch.terms.clone();
+    terms.limits.rounds += 1;
+    // As it is stored before the first run is given the new terms.
+    bench.plan.amend(terms.clone()).unwrap();
+    bench.resume(|_| ()).await.unwrap();
+    let purposes = bench.each(|run| run.request.purpose.clone()).await;
+    assert_eq!(purposes, vec![Purpose::Improve(terms.limits); 2]);
+    assert_eq!(bench.plan.batch.earlier_terms, None);
 }
 
 #[tokio::test]

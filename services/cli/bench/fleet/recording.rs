@@ -41,7 +41,7 @@ impl Recording {
         for entry in site.store.entries(&run, 0).await? {
             match entry.event {
                 Event::Submitted(submitted) => request = Some(*submitted),
-                Event::Replied { job, reply } => {
+                Event::Replied { job, reply, .. } => {
                     replies
                         .extend(jobs.iter().find(|opened| opened.id == job).map(|job| (inputs(job), reply)));
                 }

@@ -40,8 +40,11 @@ async fn replay_locally(program: &Path, recording: &Recording) -> Result<f64> {
     let site = Site::new(program).await?;
     let queue = site.broker.connect().await?;
     let mut journal = Journal::create(&site.store, recording.run.clone(), recording.request.clone()).await?;
-    let coordinator =
-        Coordinator::new(site.store.clone(), queue.clone(), Scope::Runs([recording.run.clone()].into()));
+    let coordinator = Coordinator::new(
+        site.store.clone(),
+        queue.clone(),
+        Scope::Runs { own: [recording.run.clone()].into(), at_once: 1 },
+    );
     let stages =
         Stage::ALL.map(|stage| recording.serve(stage, 1, Duration::ZERO, queue.clone(), &site.store));
     let ended = async {

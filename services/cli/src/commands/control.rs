@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use playproof_coordinator::Run;
 use playproof_proto::{Event, ModelRole, Problem, Purpose, Request, RunState, Source};
 
@@ -42,9 +42,7 @@ pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<E
             hint
         ));
     }
-    if journal.run().is_deleted {
-        bail!(Problem::new(format!("run {} is being deleted", journal.run().id), "start a new run"));
-    }
+    check_not_deleted(journal.run())?;
     let mut request = amended(&args, journal.run(), home, printer).await?;
     let is_finished = matches!(journal.run().state, RunState::Passed | RunState::Short);
     if is_finished && request == journal.run().request {
@@ -54,9 +52,18 @@ pub async fn resume(args: ResumeArgs, home: &Home, printer: Printer) -> Result<E
         let driver = Driver::start(home, &journal.run().id, &request.direction, args.detach).await?;
         request.is_local = driver.is_local();
         journal.record(Event::Resumed(Box::new(request))).await?;
+        check_not_deleted(journal.run())?;
         driver.drive(&mut journal).await?;
     }
     printer.outcome(journal.run(), args.detach, home).await
+}
+
+fn check_not_deleted(run: &Run) -> Result<()> {
+    ensure!(
+        !run.is_deleted,
+        Problem::new(format!("`gc` has begun to delete run {}", run.id), "start a new run")
+    );
+    Ok(())
 }
 
 /// The run's request with the new limits, notes and doc.

@@ -29,6 +29,9 @@ pub async fn worker(args: WorkerArgs, home: &Home, printer: Printer) -> Result<E
     }
     let catalog = casting::catalog(&home.settings)?;
     home.check_store().await?;
+    home.check_fleet(&queue).await?;
+    let (announcer, identity) = (queue.clone(), home.store.identity().await?);
+    tokio::spawn(async move { announcer.announce_store(identity).await });
     let shutdown = on_interrupt()?;
     if let Some(address) = args.listen {
         let (queue, store, shutdown) = (queue.clone(), home.store.clone(), shutdown.clone());

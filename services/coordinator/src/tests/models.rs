@@ -27,6 +27,7 @@ fn ask() -> AskTask {
         input_tokens: 2000,
         max_output: 3000,
         outages: 0,
+        rate_limits: 0,
     }
 }
 

@@ -43,6 +43,7 @@ pub async fn batch(args: BatchArgs, home: &Home, printer: Printer) -> Result<Exi
         refused: inputs.iter().filter(|input| matches!(input.paper, Paper::Refused(_))).count(),
         fingerprint: content_hash(&codec::encode(&(&inputs, &terms))),
         terms,
+        earlier_terms: None,
         is_submitted: false,
         is_local: false,
     };
@@ -123,14 +124,13 @@ async fn go_on(
     home: &Home,
     printer: Printer,
 ) -> Result<Exit> {
-    let before = std::mem::replace(&mut plan.batch.terms, terms);
+    plan.amend(terms)?;
     // Its lock comes before the reading, so that no other command changes what is read.
     let driver = start(&mut plan, detach, home).await?;
-    let resumption =
-        Resumption::read(&home.store, &plan, &before, &plan.summaries(&home.runs).await?).await?;
+    let resumption = Resumption::read(&home.store, &plan, &plan.summaries(&home.runs).await?).await?;
     resumption.check()?;
     drive(driver, &plan, resumption, home, printer).await?;
-    plan.batch.is_submitted = true;
+    (plan.batch.is_submitted, plan.batch.earlier_terms) = (true, None);
     if detach {
         let report = playproof_batch::load(&plan, &home.runs).await?;
         printer.print(&report, || json!({ "batch": plan.batch.id }).to_string());

@@ -10,7 +10,7 @@ use nkeys::KeyPair;
 use serde_json::{Value, json};
 
 use super::Fleet;
-use crate::harness::{Outcome, Project, Running};
+use crate::harness::{Outcome, Project, Running, wait_until};
 
 /// A NATS JWT that `issuer` signs for `subject`.
 fn jwt(issuer: &KeyPair, subject: &KeyPair, mut claims: Value, kind: &str) -> String {
@@ -87,6 +87,26 @@ fn a_cluster_with_tls_and_credentials_admits_only_their_holder_and_keeps_three_c
     assert_eq!(stream["config"]["num_replicas"], 3);
 }
 
+#[test]
+fn a_command_or_a_worker_with_another_store_than_the_fleets_is_refused_and_gc_leaves_nothing_in_s3() {
+    let fleet = Fleet::new(1);
+    fleet.project.write("doc.md", crate::harness::SMALL_DOC);
+    let _worker = fleet.worker("media");
+    wait_until("it is up", || fleet.project.read("workers.log").contains("Working as"));
+    for words in ["run doc.md --detach", "worker coordinator"] {
+        let outcome = fleet.run(&format!("{words} --store elsewhere"));
+        assert!(outcome.code == 2 && outcome.stderr.contains("do not use the store"), "{outcome:?}");
+    }
+    assert_eq!(fleet.json("status --store elsewhere", 0)["runs"], json!([]));
+
+    let run = fleet.json("run doc.md --detach", 0)["run"].clone();
+    assert_eq!(fleet.json("gc --older-than 0s", 0)["runs"], json!([]));
+    fleet.json("stop last", 0);
+    // S3 gives times in whole seconds at best.
+    wait_until("gc takes it", || fleet.json("gc --older-than 0s", 0)["runs"] == json!([run]));
+    assert_eq!(super::audit::objects(&fleet).into_keys().collect::<Vec<_>>(), ["identity"]);
+}
+
 /// Runs `words` against a stand-in that accepts every write, and returns the head of each request too.
 fn with_careless_store(
     words: &str,
@@ -150,7 +170,12 @@ fn a_store_of_any_service_is_refused_if_it_allows_a_second_create() {
 
 #[test]
 fn a_store_url_that_cannot_work_is_bad_input_and_its_password_is_not_shown() {
-    for (url, cause) in [("ftp://127.0.0.1/runs", "not S3"), ("s3://me:hunter2@box", "holds a password")] {
+    for (url, cause) in [
+        ("ftp://127.0.0.1/runs", "not S3"),
+        ("s3://me:hunter2@box", "a login"),
+        ("ftp://hunter2@127.0.0.1", "a login"),
+        ("az://box?sig=hunter2", "a query"),
+    ] {
         let outcome = Project::new().run(&format!("status --store {url}"));
         assert!(
             outcome.code == 2 && outcome.stderr.contains(cause) && !outcome.stderr.contains("hunter2"),

@@ -16,9 +16,8 @@ pub struct Crew {
 }
 
 pub struct Member {
-    pub roles: &'static str,
+    roles: &'static str,
     pub process: Option<Running>,
-    pub frozen_until: Option<Instant>,
     id: Arc<AtomicU32>,
     variables: Vec<(&'static str, String)>,
     restart_at: Instant,
@@ -34,7 +33,7 @@ impl Crew {
                 relay(true).to(fleet.minio.port),
                 fleet.nats.iter().map(|node| relay(false).to(node.port)),
             );
-            Member { roles, process: None, frozen_until: None, id, variables, restart_at: Instant::now() }
+            Member { roles, process: None, id, variables, restart_at: Instant::now() }
         };
         Self { members: roles.iter().map(member).collect(), traps }
     }
@@ -43,19 +42,13 @@ impl Crew {
         for member in &mut self.members {
             if member.process.take_if(Running::has_ended).is_some() {
                 member.id.store(0, SeqCst);
-                (member.restart_at, member.frozen_until) = (Instant::now() + RESTART_DELAY, None);
+                member.restart_at = Instant::now() + RESTART_DELAY;
             }
-            match &member.process {
-                Some(process) if member.frozen_until.take_if(|until| *until < Instant::now()).is_some() => {
-                    process.signal("CONT");
-                }
-                None if member.restart_at < Instant::now() => {
-                    let mut command = fleet.command(&format!("worker {} --slots 2", member.roles));
-                    let process = fleet.start_apart(command.envs(member.variables.clone()));
-                    member.id.store(process.id(), SeqCst);
-                    member.process = Some(process);
-                }
-                _ => {}
+            if member.process.is_none() && member.restart_at < Instant::now() {
+                let mut command = fleet.command(&format!("worker {} --slots 2", member.roles));
+                let process = fleet.start_apart(command.envs(member.variables.clone()));
+                member.id.store(process.id(), SeqCst);
+                member.process = Some(process);
             }
         }
     }

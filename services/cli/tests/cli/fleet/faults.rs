@@ -19,8 +19,7 @@ use crate::harness::{SMALL_DOC, WALK};
 
 const ROLES: [&str; 6] =
     ["coordinator", "coordinator", "recorder", "recorder", "designer builder fixer", "media critic verifier"];
-/// Longer than a lease.
-const FREEZE: Duration = Duration::from_secs(20);
+const GAMES: &str = "games/sound.html games/throws.html";
 const OUTAGE: Duration = Duration::from_secs(4);
 /// The writes of a commit, as they look on the wire: a worker's, and then a coordinator's.
 const STEPS: [&str; 9] = [
@@ -37,10 +36,9 @@ const STEPS: [&str; 9] = [
 
 #[derive(Debug, Clone, Copy)]
 enum Fault {
-    KillAt(&'static str, Moment),
+    At(&'static str, Moment),
     KillAny,
     Drain,
-    Freeze,
     RestartBroker,
     KillLeader,
     WipeBroker,
@@ -56,12 +54,12 @@ fn plan(count: usize, random: &mut fastrand::Rng) -> Vec<Fault> {
     while faults.is_empty() || faults.len() < count {
         // Each step's `Before` is the previous one's `After`, but for timing. The short form takes one of the two.
         let mut round: Vec<_> =
-            STEPS.map(|step| KillAt(step, if random.bool() { Moment::Before } else { Moment::After })).into();
+            STEPS.map(|step| At(step, if random.bool() { Moment::Before } else { Moment::After })).into();
         round.extend([
             KillAny,
             KillAny,
             Drain,
-            Freeze,
+            At(STEPS[1], Moment::Frozen),
             RestartBroker,
             KillLeader,
             WipeBroker,
@@ -120,26 +118,43 @@ impl Chaos {
         });
     }
 
+    /// Every fault must find work to disturb.
+    fn feed(&mut self, at_least: usize) {
+        while self.unfinished() < 4 || self.runs().len() < at_least {
+            let inputs = if self.random.u8(..8) == 0 { "docs" } else { GAMES };
+            self.submit(inputs);
+        }
+    }
+
+    /// Lasts until some time after a worker has met it.
+    fn outage(&mut self, sign: &str) {
+        let before = self.fleet.project.read("workers.log").len();
+        self.until(sign, |chaos| {
+            let log = chaos.fleet.project.read("workers.log");
+            log[before..].lines().any(|line| line.contains("the store failed") && line.contains(sign))
+        });
+        self.pause(OUTAGE);
+    }
+
     fn inflict(&mut self, fault: Fault) {
         eprintln!("{:6.1} s  {fault:?}", self.began.elapsed().as_secs_f64());
-        let members = &mut self.crew.members;
-        let chosen = self.random.usize(..members.len());
+        let chosen = self.random.usize(..ROLES.len());
         match fault {
-            Fault::KillAt(step, moment) => {
+            Fault::At(step, moment) => {
                 *self.crew.traps.once.lock().unwrap() = Some((Regex::new(step).unwrap(), moment));
-                self.until(step, |chaos| chaos.crew.traps.once.lock().unwrap().is_none());
+                self.until(step, |chaos| {
+                    let is_sprung = chaos.crew.traps.once.lock().unwrap().is_none();
+                    if !is_sprung {
+                        chaos.pause(Duration::from_millis(500));
+                        chaos.feed(0);
+                    }
+                    is_sprung
+                });
             }
             Fault::KillAny | Fault::Drain => {
                 self.until("it is up", |chaos| chaos.crew.members[chosen].process.is_some());
                 let signal = if matches!(fault, Fault::Drain) { "TERM" } else { "KILL" };
                 self.crew.members[chosen].process.as_ref().unwrap().signal(signal);
-            }
-            Fault::Freeze => {
-                let recorder = members.iter().position(|member| member.roles == "recorder").unwrap();
-                self.until("it is up", |chaos| chaos.crew.members[recorder].process.is_some());
-                let member = &mut self.crew.members[recorder];
-                member.process.as_ref().unwrap().signal("STOP");
-                member.frozen_until = Some(Instant::now() + FREEZE);
             }
             Fault::RestartBroker => self.fleet.nats.iter_mut().for_each(|node| node.kill()),
             Fault::WipeBroker => self.fleet.nats.iter_mut().for_each(|node| node.wipe()),
@@ -155,7 +170,7 @@ impl Chaos {
             }
             Fault::FailStore => {
                 self.crew.traps.store_is_down.store(true, SeqCst);
-                self.pause(OUTAGE);
+                self.outage("503");
                 self.crew.traps.store_is_down.store(false, SeqCst);
             }
             Fault::FillDisk => {
@@ -163,7 +178,7 @@ impl Chaos {
                 let mut ballast = std::fs::File::create(&path).unwrap();
                 let full = std::iter::repeat_with(|| ballast.write_all(&[0; 1 << 16])).find_map(Result::err);
                 assert_eq!(full.unwrap().kind(), std::io::ErrorKind::StorageFull);
-                self.pause(OUTAGE);
+                self.outage("Storage");
                 std::fs::remove_file(path).unwrap();
             }
             Fault::Garbage => self.until("a message is queued", |chaos| chaos.publish_garbage().is_ok()),
@@ -209,7 +224,6 @@ fn every_accepted_run_ends_as_it_would_have_without_faults() {
     fleet.project.write("games/throws.html", WALK.replace("ON_GEM", "null.gem;"));
     let random = fastrand::Rng::with_seed(setting("CHAOS_SEED", 1) as u64);
     let mut chaos = Chaos { crew: Crew::new(&fleet, &ROLES), fleet, random, began: Instant::now() };
-    const GAMES: &str = "games/sound.html games/throws.html";
 
     // A job that kills whichever worker reads its doc. No worker is up yet.
     let poisoned = chaos.fleet.json("run docs/pebble.md --detach", 0)["run"].as_str().unwrap().to_owned();
@@ -228,11 +242,7 @@ fn every_accepted_run_ends_as_it_would_have_without_faults() {
     let faults = plan(setting("CHAOS_FAULTS", 1), &mut chaos.random);
     let wanted_runs = setting("CHAOS_RUNS", 0);
     for (done, fault) in faults.iter().enumerate() {
-        // Every fault must find work to disturb, and the runs are spread over the faults.
-        while chaos.unfinished() < 4 || chaos.runs().len() < 4 + wanted_runs * (done + 1) / faults.len() {
-            let inputs = if chaos.random.u8(..8) == 0 { "docs" } else { GAMES };
-            chaos.submit(inputs);
-        }
+        chaos.feed(4 + wanted_runs * (done + 1) / faults.len());
         chaos.inflict(*fault);
         let pause = chaos.random.u64(..1000);
         chaos.pause(Duration::from_millis(pause));

@@ -13,6 +13,8 @@ pub enum Moment {
     Before,
     /// The server acts on it, and the sender never hears.
     After,
+    /// The sender is not killed, but frozen for longer than a lease.
+    Frozen,
 }
 
 /// Shared by all relays.
@@ -59,11 +61,8 @@ impl Relay {
 
     fn carry(&self, client: &TcpStream, server: &TcpStream) {
         let (worker, is_doomed) = (self.worker.load(SeqCst), AtomicBool::new(false));
-        let kill = || {
-            if worker != 0 && self.worker.load(SeqCst) == worker {
-                crate::harness::signal(worker, "KILL");
-            }
-        };
+        let signal =
+            |name| worker != 0 && self.worker.load(SeqCst) == worker && crate::harness::signal(worker, name);
         let request = |bytes: &[u8]| {
             if self.is_for_store && self.traps.store_is_down.load(SeqCst) {
                 let _ = { client }
@@ -72,10 +71,15 @@ impl Relay {
             }
             match self.traps.sprung_by(bytes) {
                 Some(Moment::Before) => {
-                    kill();
+                    signal("KILL");
                     return false;
                 }
                 Some(Moment::After) => is_doomed.store(true, SeqCst),
+                Some(Moment::Frozen) => {
+                    signal("STOP");
+                    std::thread::sleep(std::time::Duration::from_secs(20));
+                    signal("CONT");
+                }
                 None => {}
             }
             true
@@ -83,7 +87,7 @@ impl Relay {
         let reply = |_: &[u8]| {
             let is_doomed = is_doomed.load(SeqCst);
             if is_doomed {
-                kill();
+                signal("KILL");
             }
             !is_doomed
         };
