@@ -14,7 +14,8 @@ import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const binary = process.env.PLAYPROOF_BINARY ?? fileURLToPath(new URL("../../../target/debug/playproof", import.meta.url));
+const binary =
+  process.env.PLAYPROOF_BINARY ?? fileURLToPath(new URL("../../../target/debug/playproof", import.meta.url));
 const folder = process.env.KEEP_RUNS ?? mkdtempSync(join(tmpdir(), "playproof-viewer-"));
 const children = new Set();
 
@@ -79,7 +80,8 @@ export const viewer = lazy(serve);
 const browser = lazy(() => {
   const names = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "google-chrome"];
   const find = () => `${execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])}`.trim();
-  return chromium.launch({ executablePath: process.env.PLAYPROOF_CHROMIUM ?? find() });
+  // As in a desktop browser, a game on another site gets a process of its own.
+  return chromium.launch({ executablePath: process.env.PLAYPROOF_CHROMIUM ?? find(), args: ["--site-per-process"] });
 });
 
 /**
@@ -92,7 +94,10 @@ export async function open(t, route, options = {}) {
   const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content.Security.Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => /Content.Security.Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

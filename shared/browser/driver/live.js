@@ -51,7 +51,6 @@ function emulateFocus(win) {
   wrap(win.HTMLElement.prototype, "blur", () => function () {
     if (this === active) move(null);
   });
-  win.addEventListener("load", () => /** @type {HTMLElement | null} */ (document.querySelector("[autofocus]"))?.focus());
 }
 
 onWindow((win) => {
