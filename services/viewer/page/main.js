@@ -21,7 +21,11 @@ const PAGES = {
 };
 
 /** The top bar's links: a route, and its name. */
-const SECTIONS = [["runs", "Runs"], ["batches", "Batches"], ["compare", "Compare"]];
+const SECTIONS = [
+  ["runs", "Runs"],
+  ["batches", "Batches"],
+  ["compare", "Compare"],
+];
 
 const main = h("main", { tabindex: -1 });
 const sections = h("nav", { "aria-label": "Sections" });
@@ -39,7 +43,9 @@ async function show() {
   const content = await page({ path, query, signal, setTitle }).catch(failure);
   if (signal.aborted) return;
   main.ariaBusy = null;
-  const links = SECTIONS.map(([route, name]) => h("a", { href: href(route), "aria-current": route === path[0] && "page" }, name));
+  const links = SECTIONS.map(([route, name]) =>
+    h("a", { href: href(route), "aria-current": route === path[0] && "page" }, name),
+  );
   redraw(sections, isLive && links);
   redraw(main, content);
   const subject = path.slice(0, 2).join("/");

@@ -16,7 +16,10 @@ const crowd = stored("crowd", async () => {
   mkdirSync(path("crowd/store/summaries"), { recursive: true });
   for (let number = 0; number < COUNT; number++) {
     // In MessagePack, a short string follows 0xa0 plus its length, and a float follows 0xcb.
-    const copy = Buffer.from(summary.replace(run, idOf(number)).replace("\xa5short", number % 4 ? "$&" : "\xa6passed"), "latin1");
+    const copy = Buffer.from(
+      summary.replace(run, idOf(number)).replace("\xa5short", number % 4 ? "$&" : "\xa6passed"),
+      "latin1",
+    );
     copy.writeDoubleBE(((number * 7) % COUNT) / COUNT, copy.indexOf("\xa5score\xcb", 0, "latin1") + 7);
     writeFileSync(path(`crowd/store/summaries/${idOf(number)}`), copy);
   }

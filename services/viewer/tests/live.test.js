@@ -12,7 +12,9 @@ const sees = (scope, text) => scope.getByText(text).first().waitFor();
 const newHome = () => ({ PLAYPROOF_HOME: path(`home-${crypto.randomUUID()}`) });
 
 test("an empty store, a running run, a failed one and a short one", async (t) => {
-  const [asked, answered] = [{}, {}].map((gate) => Object.assign(gate, { promise: new Promise((resolve) => (gate.open = resolve)) }));
+  const [asked, answered] = [{}, {}].map((gate) =>
+    Object.assign(gate, { promise: new Promise((resolve) => (gate.open = resolve)) }),
+  );
   const replies = [() => (asked.open(), answered.promise.then(() => 401)), () => critique()];
   const variables = { ...newHome(), ...(await model(() => replies.shift()())) };
   const page = await open(t, (await serve("", variables)).url);
@@ -43,11 +45,19 @@ test("an empty store, a running run, a failed one and a short one", async (t) =>
   const xml = readFileSync(path("rude.xml"), "utf8");
   for (const printed of [resumed.stdout + resumed.stderr, xml]) {
     assert.match(printed, /onerror/);
-    assert.doesNotMatch(printed.replace(/[\n\t]/g, (space) => (space === "\n" ? "↵" : " ")), /[\p{Cc}\u202e\uffff]|↵ *::/u);
+    assert.doesNotMatch(
+      printed.replace(/[\n\t]/g, (space) => (space === "\n" ? "↵" : " ")),
+      /[\p{Cc}\u202e\uffff]|↵ *::/u,
+    );
   }
-  const parsed = await (await open(t, "about:blank")).evaluate((text) => {
+  const parsed = await (
+    await open(t, "about:blank")
+  ).evaluate((text) => {
     const document = new DOMParser().parseFromString(text, "text/xml");
-    return [document.querySelectorAll("parsererror, img").length, document.querySelector("failure").getAttribute("message")];
+    return [
+      document.querySelectorAll("parsererror, img").length,
+      document.querySelector("failure").getAttribute("message"),
+    ];
   }, xml);
   assert.ok(parsed[0] === 0 && parsed[1].includes(MARKUP), `${parsed}`);
 });

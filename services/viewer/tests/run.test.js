@@ -11,7 +11,8 @@ const reportFile = stored("report-file", async () => {
   return pathToFileURL(path("out/report.html")).href;
 });
 
-const tab = (page, name) => page.getByRole("navigation", { name: "Parts of the run" }).getByRole("link", { name }).click();
+const tab = (page, name) =>
+  page.getByRole("navigation", { name: "Parts of the run" }).getByRole("link", { name }).click();
 const section = (page, heading) => page.locator("section", { has: page.getByRole("heading", { name: heading }) });
 const sees = (scope, text) => scope.getByText(text).first().waitFor();
 
@@ -28,7 +29,11 @@ for (const source of ["served", "from a file"]) {
   describe(`a run ${source}`, () => {
     async function visit(t, route, options) {
       const { run } = await repaired();
-      return open(t, source === "served" ? `runs/${run}${route}` : `${await reportFile()}${route && `#/runs/${run}${route}`}`, options);
+      return open(
+        t,
+        source === "served" ? `runs/${run}${route}` : `${await reportFile()}${route && `#/runs/${run}${route}`}`,
+        options,
+      );
     }
 
     test("the overview says whether it works, what is wrong and what changed", async (t) => {
@@ -38,7 +43,11 @@ for (const source of ["served", "from a file"]) {
       assert.equal(await page.locator(".stat", { hasText: "Requirements" }).locator("strong").innerText(), "2 of 3");
       const points = await page.locator(".score-chart a").evaluateAll((links) => links.map((link) => link.ariaLabel));
       const [first, second, third] = (await repaired()).versions.map((version) => version.score.toFixed(2));
-      assert.deepEqual(points, [`Version 1, kept, scores ${first}`, `Version 2, rejected, scores ${second}`, `Version 3, best, scores ${third}`]);
+      assert.deepEqual(points, [
+        `Version 1, kept, scores ${first}`,
+        `Version 2, rejected, scores ${second}`,
+        `Version 3, best, scores ${third}`,
+      ]);
       await sees(section(page, "What changed"), MARKUP);
       await section(page, "What could not be checked").getByRole("link", { name: "wombat" }).click();
       await sees(page.locator("[data-reveal]"), "The wombat must frobnicate");
@@ -88,7 +97,9 @@ for (const source of ["served", "from a file"]) {
 
       await page.getByLabel("Speed").selectOption("4");
       await page.getByRole("button", { name: "Play", exact: true }).click();
-      await page.waitForFunction(() => document.querySelector("[type=range]").value === document.querySelector("[type=range]").max);
+      await page.waitForFunction(
+        () => document.querySelector("[type=range]").value === document.querySelector("[type=range]").max,
+      );
       await page.getByRole("button", { name: "Play", exact: true }).waitFor();
       const lasts = (await repaired()).versions.slice(1).map(({ media }) => Math.ceil(media.clips[0].ticks[1] / 6) - 1);
       assert.deepEqual(await frames(page), lasts);
@@ -98,8 +109,15 @@ for (const source of ["served", "from a file"]) {
       const page = await visit(t, "/changes");
       const changed = (tone) => page.locator(`.diff .${tone} td`).allInnerTexts();
       await page.locator(".diff").waitFor();
-      assert.deepEqual(await changed("good"), ["const speed = 6;", `const gem = { id: "gem", x: 5, y: 0 }; // ${MARKUP}`]);
-      assert.equal((await changed("bad"))[0], "const speed = 4;", "it was made from version 1, and not from the rejected one");
+      assert.deepEqual(await changed("good"), [
+        "const speed = 6;",
+        `const gem = { id: "gem", x: 5, y: 0 }; // ${MARKUP}`,
+      ]);
+      assert.equal(
+        (await changed("bad"))[0],
+        "const speed = 4;",
+        "it was made from version 1, and not from the rejected one",
+      );
       await sees(page.locator(".item", { hasText: "Item unreachable" }), "Fixed");
 
       await section(page, "Versions").getByRole("link", { name: "Version 2" }).click();
@@ -117,7 +135,10 @@ for (const source of ["served", "from a file"]) {
 
       await tab(page, "Models");
       await sees(page.locator(".stat", { hasText: "Cost" }), "$0.0150");
-      await page.locator(".stills img").first().evaluate((picture) => (picture.scrollIntoView(), picture.decode()));
+      await page
+        .locator(".stills img")
+        .first()
+        .evaluate((picture) => (picture.scrollIntoView(), picture.decode()));
       await page.getByRole("button", { name: /Fixer round 2/ }).click();
       await sees(page.locator(".said").first(), `Lower the gem ${MARKUP}`);
     });
@@ -137,7 +158,10 @@ for (const source of ["served", "from a file"]) {
       }
       // A game is played under another name for the same server.
       const own = source === "served" ? `^http://(127.0.0.1|\\w+.localhost):${new URL(page.url()).port}/|` : "";
-      assert.deepEqual(asked.filter((url) => !new RegExp(`${own}^(blob|data):`).test(url)), []);
+      assert.deepEqual(
+        asked.filter((url) => !new RegExp(`${own}^(blob|data):`).test(url)),
+        [],
+      );
     });
   });
 }
@@ -154,10 +178,17 @@ test("the keyboard alone goes from the list to a finding's frame", async (t) => 
   await sees(page, /^1 run$/);
   await press("Tab", "Tab", "j", "Enter");
   await sees(page, "The game falls short");
-  for (const [key, url] of [["3", /findings$/], ["[", /v=2$/], ["[", /v=1$/]]) {
+  for (const [key, url] of [
+    ["3", /findings$/],
+    ["[", /v=2$/],
+    ["[", /v=1$/],
+  ]) {
     await press(key);
     await page.waitForURL(url);
-    await page.locator(`nav [aria-current][href$="${new URL(page.url()).hash}"]`).first().waitFor();
+    await page
+      .locator(`nav [aria-current][href$="${new URL(page.url()).hash}"]`)
+      .first()
+      .waitFor();
   }
   await press("j", "Enter");
   await sees(page.locator(".finding h2"), "Run speed");

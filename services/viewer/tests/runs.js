@@ -52,7 +52,10 @@ Once upon a time ${MARKUP} lived on a hill.
 `;
 
 export function writeGame(folder, { speed = 6, height = 0, extra = "" } = {}) {
-  write(`${folder}/index.html`, '<!doctype html><canvas width="320" height="180"></canvas><script src="game.js"></script>');
+  write(
+    `${folder}/index.html`,
+    '<!doctype html><canvas width="320" height="180"></canvas><script src="game.js"></script>',
+  );
   write(`${folder}/game.js`, WALK.replace("SPEED", speed).replace("HEIGHT", height) + extra);
 }
 
@@ -66,7 +69,11 @@ export async function model(answer) {
     const choices = [{ message: { content: JSON.stringify(reply) }, finish_reason: "stop" }];
     response.statusCode = typeof reply === "number" ? reply : 200;
     response.setHeader("connection", "close");
-    response.end(response.statusCode === 200 ? JSON.stringify({ choices, usage: { prompt_tokens: 1000, completion_tokens: 100 } }) : "no");
+    response.end(
+      response.statusCode === 200
+        ? JSON.stringify({ choices, usage: { prompt_tokens: 1000, completion_tokens: 100 } })
+        : "no",
+    );
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   write("playproof.toml", '[models."openai/stand-in"]\nprice = { input = 2, output = 10 }\n');
@@ -74,7 +81,14 @@ export async function model(answer) {
 }
 
 export function critique(...claims) {
-  const full = claims.map((claim) => ({ kind: "other", cel: null, clip: "speedrunner", from_tick: 0, to_tick: 60, ...claim }));
+  const full = claims.map((claim) => ({
+    kind: "other",
+    cel: null,
+    clip: "speedrunner",
+    from_tick: 0,
+    to_tick: 60,
+    ...claim,
+  }));
   return { claims: full, ratings: [{ check: "critic_feel", passes: true, reason: "it reads well", rests_on: [] }] };
 }
 
@@ -88,7 +102,10 @@ export const repaired = stored("repaired", async () => {
   const edit = (find, replace) => ({ path: "game.js", find, replace });
   const fixes = [
     { change: "Slow the walk down", edits: [edit("speed = 4", "speed = 3")] },
-    { change: `Lower the gem ${MARKUP}`, edits: [edit("speed = 4", "speed = 6"), edit("y: 3 };", `y: 0 }; // ${MARKUP}`)] },
+    {
+      change: `Lower the gem ${MARKUP}`,
+      edits: [edit("speed = 4", "speed = 6"), edit("y: 3 };", `y: 0 }; // ${MARKUP}`)],
+    },
   ];
   const variables = await model((request) => {
     if (request.includes("rests_on")) {
@@ -100,5 +117,9 @@ export const repaired = stored("repaired", async () => {
     const { change, edits } = fixes.shift();
     return { read: [], edits, notes: [{ ids: ["run_speed"], change }] };
   });
-  return json("run walk.md --from walk --rounds 2 --role critic=openai/stand-in --role fixer=openai/stand-in", 1, variables);
+  return json(
+    "run walk.md --from walk --rounds 2 --role critic=openai/stand-in --role fixer=openai/stand-in",
+    1,
+    variables,
+  );
 });

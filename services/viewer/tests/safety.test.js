@@ -36,7 +36,10 @@ test("other hosts and other origins are refused", async () => {
   }
   const linked = await ask(server, "", { "sec-fetch-site": "cross-site" });
   assert.equal(linked.status, 200);
-  assert.match(linked.headers["content-security-policy"], /default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+  assert.match(
+    linked.headers["content-security-policy"],
+    /default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+  );
 });
 
 test("with a token, nothing of the store is shown without it", async (t) => {
@@ -45,7 +48,12 @@ test("with a token, nothing of the store is shown without it", async (t) => {
   assert.ok(!server.url.includes(TOKEN));
   for (const route of ["", "api/runs", `api/runs/${id}`, `files/${versions[0].media.clips[0].video}`]) {
     const statuses = [];
-    for (const headers of [{}, { authorization: "Bearer wrong" }, { cookie: "playproof=1" }, { authorization: `Bearer ${TOKEN}`, host: "viewer.example" }]) {
+    for (const headers of [
+      {},
+      { authorization: "Bearer wrong" },
+      { cookie: "playproof=1" },
+      { authorization: `Bearer ${TOKEN}`, host: "viewer.example" },
+    ]) {
       statuses.push((await ask(server, route, headers)).status);
     }
     assert.deepEqual(statuses, [401, 401, 401, 200], route);
@@ -73,14 +81,24 @@ test("footage is served by range, and no other blob or file at all", async () =>
   const key = versions[0].media.clips[0].video;
   const bytes = readFileSync(path(`home/store/${key}`));
   const part = await ask(server, `files/${key}`, { range: "bytes=4-11" });
-  assert.deepEqual([part.status, part.headers["content-range"], part.body], [206, `bytes 4-11/${bytes.length}`, bytes.subarray(4, 12)]);
+  assert.deepEqual(
+    [part.status, part.headers["content-range"], part.body],
+    [206, `bytes 4-11/${bytes.length}`, bytes.subarray(4, 12)],
+  );
   assert.deepEqual([part.headers["content-type"], part.headers["x-content-type-options"]], ["video/mp4", "nosniff"]);
   assert.deepEqual((await ask(server, `files/${key}`)).body, bytes);
   assert.equal((await ask(server, `files/${key}`, { range: `bytes=${bytes.length}-` })).status, 416);
 
   const blobs = readdirSync(path(`home/store/runs/${id}/blobs`));
-  const others = [".bin", ".msgpack"].map((ending) => `files/runs/${id}/blobs/${blobs.find((name) => name.endsWith(ending)) ?? assert.fail(ending)}`);
-  for (const route of [...others, `files/runs/${id}/blobs/..%2Fjournal%2F00000000`, "page/../Cargo.toml", "page/..%2FCargo.toml"]) {
+  const others = [".bin", ".msgpack"].map(
+    (ending) => `files/runs/${id}/blobs/${blobs.find((name) => name.endsWith(ending)) ?? assert.fail(ending)}`,
+  );
+  for (const route of [
+    ...others,
+    `files/runs/${id}/blobs/..%2Fjournal%2F00000000`,
+    "page/../Cargo.toml",
+    "page/..%2FCargo.toml",
+  ]) {
     assert.equal((await ask(server, route)).status, 404, route);
   }
 });

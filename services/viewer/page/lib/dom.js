@@ -39,7 +39,8 @@ export function redraw(parent, ...children) {
   const opened = [...parent.querySelectorAll("details[id][open]")].map((details) => details.id);
   parent.replaceChildren(...nodes(children));
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-  if (focused) twinsOf(focused, parent)[twins.indexOf(/** @type {HTMLElement} */ (focused))]?.focus({ preventScroll: true });
+  if (focused)
+    twinsOf(focused, parent)[twins.indexOf(/** @type {HTMLElement} */ (focused))]?.focus({ preventScroll: true });
 }
 
 /**
@@ -63,7 +64,8 @@ function fill(element, props, children) {
   for (const [name, value] of Object.entries(props)) {
     if (value === false || value === null || value === undefined) continue;
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (typeof value === "object") for (const [key, to] of Object.entries(value)) element.style.setProperty(key, `${to}`);
+    else if (typeof value === "object")
+      for (const [key, to] of Object.entries(value)) element.style.setProperty(key, `${to}`);
     else element.setAttribute(name, value === true ? "" : `${value}`);
   }
   for (const node of nodes(children)) element.append(node);

@@ -26,7 +26,10 @@ export function duration(seconds) {
   return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
 }
 
-/** Game time as it is burnt into footage, such as `1:07.5`. @param {number} tick */
+/**
+ * Game time as it is burnt into footage, such as `1:07.5`.
+ * @param {number} tick
+ */
 export function clock(tick) {
   const tenths = Math.floor((tick * 10) / TICKS_PER_SECOND);
   return `${Math.floor(tenths / 600)}:${`${Math.floor(tenths / 10) % 60}`.padStart(2, "0")}.${tenths % 10}`;
@@ -44,12 +47,18 @@ export function dollars(value) {
   return `$${value.toFixed(value < 1 ? 4 : 2)}`;
 }
 
-/** `goal_unreachable` as `Goal unreachable`. @param {string} id */
+/**
+ * `goal_unreachable` as `Goal unreachable`.
+ * @param {string} id
+ */
 export function words(id) {
   return sentence(id.replaceAll("_", " "));
 }
 
-/** Begins with a capital, unless it begins with a name from code. @param {string} text */
+/**
+ * Begins with a capital, unless it begins with a name from code.
+ * @param {string} text
+ */
 export function sentence(text) {
   return text.replace(/^[a-z](?=[a-z']*(?:[ ,:;]|$))/, (letter) => letter.toUpperCase());
 }

@@ -31,15 +31,29 @@ export function listenForShortcuts() {
 
 export function shortcutsDialog() {
   const rows = SHORTCUTS.map(([keys, effect]) => [
-    h("dt", {}, keys.split(" ").map((key) => (key === "…" ? key : h("kbd", {}, key)))),
+    h(
+      "dt",
+      {},
+      keys.split(" ").map((key) => (key === "…" ? key : h("kbd", {}, key))),
+    ),
     h("dd", {}, effect),
   ]);
   const dialog = h("dialog", { class: "card", "aria-label": "Keyboard", closedby: "any" }, h("dl", {}, rows));
-  dialog.prepend(h("header", {}, h("h2", {}, "Keyboard"), iconButton("cross", "Close", () => dialog.close())));
+  dialog.prepend(
+    h(
+      "header",
+      {},
+      h("h2", {}, "Keyboard"),
+      iconButton("cross", "Close", () => dialog.close()),
+    ),
+  );
   return dialog;
 }
 
-/** Walks the elements that are marked `data-row`. @param {number} step */
+/**
+ * Walks the elements that are marked `data-row`.
+ * @param {number} step
+ */
 function moveFocus(step) {
   const rows = visible("[data-row]");
   const focused = rows.indexOf(/** @type {HTMLElement} */ (document.activeElement));

@@ -58,7 +58,11 @@ const LOOKS = {
 
 /** @param {Icon} name */
 export function icon(name) {
-  return svg("svg", { class: `icon icon-${name}`, viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return svg(
+    "svg",
+    { class: `icon icon-${name}`, viewBox: "0 0 16 16", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 }
 
 /** @param {string} status A run state, check result or verdict. */
@@ -66,22 +70,40 @@ export function toneOf(status) {
   return LOOKS[status][0];
 }
 
-/** A status as a word with its colour and sign. @param {string} status @param {string} [label] */
+/**
+ * A status as a word with its colour and sign.
+ * @param {string} status
+ * @param {string} [label]
+ */
 export function badge(status, label = words(status)) {
   const [tone, sign] = LOOKS[status];
   return h("span", { class: `badge ${tone}` }, icon(sign), label);
 }
 
-/** A status as a sign alone. @param {string} status */
+/**
+ * A status as a sign alone.
+ * @param {string} status
+ */
 export function mark(status) {
   const [tone, sign] = LOOKS[status];
-  return h("span", { class: `mark ${tone}`, role: "img", "aria-label": words(status), title: words(status) }, icon(sign));
+  return h(
+    "span",
+    { class: `mark ${tone}`, role: "img", "aria-label": words(status), title: words(status) },
+    icon(sign),
+  );
 }
 
-/** A score as a figure and a bar, with a notch at the target. @param {number | null} value @param {number} target */
+/**
+ * A score as a figure and a bar, with a notch at the target.
+ * @param {number | null} value
+ * @param {number} target
+ */
 export function meter(value, target) {
   if (value === null) return h("span", { class: "muted" }, "–");
-  const bar = h("span", { class: `bar ${value >= target ? "good" : "warn"}`, style: { "--value": value, "--target": target } });
+  const bar = h("span", {
+    class: `bar ${value >= target ? "good" : "warn"}`,
+    style: { "--value": value, "--target": target },
+  });
   return h("span", { class: "meter", title: `Target ${score(target)}` }, h("b", {}, score(value)), bar);
 }
 
@@ -91,14 +113,28 @@ export function card(head, ...body) {
   return h("section", { class: `card ${head.class ?? ""}` }, header, ...body);
 }
 
-/** One large figure. Put several in a `.stats`. @param {string} label @param {Child} value @param {Child} [note] */
+/**
+ * One large figure. Put several in a `.stats`.
+ * @param {string} label
+ * @param {Child} value
+ * @param {Child} [note]
+ */
 export function stat(label, value, note) {
   return h("div", { class: "stat" }, h("span", {}, label), h("strong", {}, value), h("small", {}, note));
 }
 
-/** Says why there is nothing to show. @param {string} title @param {Child[]} advice */
+/**
+ * Says why there is nothing to show.
+ * @param {string} title
+ * @param {Child[]} advice
+ */
 export function empty(title, ...advice) {
-  return h("div", { class: "empty" }, h("h3", {}, title), advice.map((line) => line && h("div", {}, line)));
+  return h(
+    "div",
+    { class: "empty" },
+    h("h3", {}, title),
+    advice.map((line) => line && h("div", {}, line)),
+  );
 }
 
 /** @param {unknown} error */
@@ -107,14 +143,20 @@ export function failure(error) {
   return h("div", { role: "alert" }, empty("This cannot be shown", cause));
 }
 
-/** A place that `content` fills when it is ready. @param {Promise<Child>} content */
+/**
+ * A place that `content` fills when it is ready.
+ * @param {Promise<Child>} content
+ */
 export function later(content) {
   const place = h("div", { "aria-busy": "true" });
   content.catch(failure).then((child) => place.replaceWith(h("div", {}, child)));
   return place;
 }
 
-/** A command line, with a button that copies it. @param {string} line */
+/**
+ * A command line, with a button that copies it.
+ * @param {string} line
+ */
 export function command(line) {
   const code = h("code", {}, line);
   async function copy() {
@@ -138,7 +180,11 @@ export function iconButton(sign, label, onclick) {
  */
 export function select(label, options, chosen, onchoose) {
   const list = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  return h("select", { id: `select-${label}`, "aria-label": label, onchange: (event) => onchoose(event.target.value) }, list);
+  return h(
+    "select",
+    { id: `select-${label}`, "aria-label": label, onchange: (event) => onchoose(event.target.value) },
+    list,
+  );
 }
 
 /**
@@ -148,7 +194,17 @@ export function select(label, options, chosen, onchoose) {
  */
 export function table(headings, rows) {
   const kind = (/** @type {number} */ column) => headings[column].endsWith("#") && "number";
-  const head = h("tr", {}, headings.map((text, column) => h("th", { scope: "col", class: kind(column) }, text.replace(/#$/, ""))));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell, column) => h("td", { class: kind(column) }, cell))));
+  const head = h(
+    "tr",
+    {},
+    headings.map((text, column) => h("th", { scope: "col", class: kind(column) }, text.replace(/#$/, ""))),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, column) => h("td", { class: kind(column) }, cell)),
+    ),
+  );
   return h("div", { class: "scrolls" }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
 }

@@ -19,17 +19,7 @@ import { timelineTab } from "../tabs/timeline.js";
 /** @import { Run, Tab, TabVisit, Version, Visit } from "../types.js" */
 
 /** @type {Tab[]} */
-const TABS = [
-  overviewTab,
-  docTab,
-  findingsTab,
-  footageTab,
-  mapTab,
-  playTab,
-  changesTab,
-  timelineTab,
-  modelsTab,
-];
+const TABS = [overviewTab, docTab, findingsTab, footageTab, mapTab, playTab, changesTab, timelineTab, modelsTab];
 
 /** @param {Visit} visit */
 export async function runPage({ path, signal, setTitle }) {
@@ -52,11 +42,20 @@ export async function runPage({ path, signal, setTitle }) {
     setTitle(`${run.title || run.name} (${run.state})`);
     const tabLinks = tabs.map((one, index) => {
       const count = one.count?.(run, version);
-      const props = { href: link(one.id), "aria-current": one === tab && "page", "aria-keyshortcuts": index < 9 && index + 1 };
+      const props = {
+        href: link(one.id),
+        "aria-current": one === tab && "page",
+        "aria-keyshortcuts": index < 9 && index + 1,
+      };
       return h("a", props, one.label, Boolean(count) && h("span", { class: "count" }, count));
     });
     const bar = h("nav", { class: "tabs", "aria-label": "Parts of the run" }, tabLinks);
-    redraw(head, heading(run), versionPicker(run, version, (v) => link(tab.id, { v })), bar);
+    redraw(
+      head,
+      heading(run),
+      versionPicker(run, version, (v) => link(tab.id, { v })),
+      bar,
+    );
     requestAnimationFrame(() => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo));
 
     const watched = JSON.stringify([tab.id, version?.n, version?.reason ?? run.state, tab.watches?.(run)]);
@@ -92,7 +91,11 @@ function heading(run) {
     "div",
     { class: "heading" },
     h("div", { class: "title" }, h("h1", {}, run.title || run.name), badge(run.state)),
-    h("ul", { class: "facts" }, facts.filter(Boolean).map((fact) => h("li", {}, fact))),
+    h(
+      "ul",
+      { class: "facts" },
+      facts.filter(Boolean).map((fact) => h("li", {}, fact)),
+    ),
   );
 }
 
@@ -113,7 +116,13 @@ function versionPicker(run, shown, link) {
       "aria-current": version === shown && "true",
       "aria-keyshortcuts": (versions[index + 1] === shown && "[") || (versions[index - 1] === shown && "]"),
     };
-    return h("a", props, state === "best" && icon("star"), h("b", {}, `v${version.n}`), h("span", {}, score(version.score)));
+    return h(
+      "a",
+      props,
+      state === "best" && icon("star"),
+      h("b", {}, `v${version.n}`),
+      h("span", {}, score(version.score)),
+    );
   });
   return h("nav", { class: "segments versions", "aria-label": "Versions" }, links);
 }

@@ -13,7 +13,13 @@ import { badge, command, empty, failure, meter, select, table } from "../lib/ui.
 /** @type {RunState[]} */
 const STATES = ["running", "waiting", "passed", "short", "failed", "stopped", "interrupted"];
 /** @type {[string, string][]} */
-const ORDERS = [["", "Newest first"], ["worst", "Lowest score"], ["best", "Highest score"], ["slowest", "Longest"], ["dearest", "Most tokens"]];
+const ORDERS = [
+  ["", "Newest first"],
+  ["worst", "Lowest score"],
+  ["best", "Highest score"],
+  ["slowest", "Longest"],
+  ["dearest", "Most tokens"],
+];
 
 /** @param {Visit} visit */
 export async function runsPage({ query, signal, setTitle }) {
@@ -43,13 +49,18 @@ export async function runsPage({ query, signal, setTitle }) {
     latest.abort();
     latest = new AbortController();
     const filter = Object.fromEntries(currentRoute().query);
-    return watch(`runs${search(filter)}`, AbortSignal.any([signal, latest.signal]), (/** @type {Listing} */ listing) => {
-      const isFiltered = Boolean(filter.q || filter.state || filter.batch);
-      tools.hidden = listing.total === 0 && !isFiltered;
-      redraw(states, stateButtons(listing, filter.state ?? "", choose));
-      if (listing.total > 0) redraw(results, h("div", { class: "card runs" }, runsTable(listing.runs)), pager(listing, choose));
-      else redraw(results, h("div", { class: "card" }, isFiltered ? noMatch() : welcome(listing.flags)));
-    });
+    return watch(
+      `runs${search(filter)}`,
+      AbortSignal.any([signal, latest.signal]),
+      (/** @type {Listing} */ listing) => {
+        const isFiltered = Boolean(filter.q || filter.state || filter.batch);
+        tools.hidden = listing.total === 0 && !isFiltered;
+        redraw(states, stateButtons(listing, filter.state ?? "", choose));
+        if (listing.total > 0)
+          redraw(results, h("div", { class: "card runs" }, runsTable(listing.runs)), pager(listing, choose));
+        else redraw(results, h("div", { class: "card" }, isFiltered ? noMatch() : welcome(listing.flags)));
+      },
+    );
   }
 
   await load();
@@ -59,11 +70,20 @@ export async function runsPage({ query, signal, setTitle }) {
 /** @param {Summary[]} runs */
 export function runsTable(runs) {
   const rows = runs.map(({ usage, ...run }) => [
-    h("a", { class: "row-link", href: href(`runs/${run.run}`), "data-row": true }, h("b", {}, run.title || run.name), h("small", {}, run.run)),
+    h(
+      "a",
+      { class: "row-link", href: href(`runs/${run.run}`), "data-row": true },
+      h("b", {}, run.title || run.name),
+      h("small", {}, run.run),
+    ),
     badge(run.state),
     meter(run.score, run.target),
     run.model,
-    usage.dollars > 0 ? dollars(usage.dollars) : usage.calls > 0 ? `${number(usage.input_tokens + usage.output_tokens)} tokens` : "–",
+    usage.dollars > 0
+      ? dollars(usage.dollars)
+      : usage.calls > 0
+        ? `${number(usage.input_tokens + usage.output_tokens)} tokens`
+        : "–",
     duration(run.seconds),
     date(run.started),
   ]);
@@ -79,7 +99,12 @@ function stateButtons({ states }, chosen, choose) {
   const all = Object.values(states).reduce((sum, count) => sum + count, 0);
   return ["", ...STATES.filter((state) => states[state] || state === chosen)].map((state) => {
     const props = { id: `state-${state}`, "aria-pressed": `${state === chosen}`, onclick: () => choose({ state }) };
-    return h("button", props, h("b", {}, state ? words(state) : "All"), h("span", {}, number(state ? (states[state] ?? 0) : all)));
+    return h(
+      "button",
+      props,
+      h("b", {}, state ? words(state) : "All"),
+      h("span", {}, number(state ? (states[state] ?? 0) : all)),
+    );
   });
 }
 
@@ -97,7 +122,13 @@ function pager({ page, pages, total }, choose) {
     return pages > 1 && h("button", { id: `page-${label}`, disabled: to < 1 || to > pages, onclick }, label);
   }
   const place = pages > 1 ? `, page ${page} of ${number(pages)}` : "";
-  return h("div", { class: "pager" }, h("span", { role: "status" }, counted(total, "run"), place), button("Previous", page - 1), button("Next", page + 1));
+  return h(
+    "div",
+    { class: "pager" },
+    h("span", { role: "status" }, counted(total, "run"), place),
+    button("Previous", page - 1),
+    button("Next", page + 1),
+  );
 }
 
 function noMatch() {

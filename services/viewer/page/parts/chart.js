@@ -15,7 +15,10 @@ const MOST_LABELS = 10;
  */
 export function scoreChart(run, link) {
   const { versions, target } = run;
-  const floor = Math.max(0, Math.floor((Math.min(target, ...versions.map((version) => version.score)) - 0.03) * 10) / 10);
+  const floor = Math.max(
+    0,
+    Math.floor((Math.min(target, ...versions.map((version) => version.score)) - 0.03) * 10) / 10,
+  );
   const x = (/** @type {number} */ index) => `${18 + (74 * (index + 0.25)) / (versions.length - 0.5)}%`;
   const y = (/** @type {number} */ value) => BOTTOM - ((value - floor) / (1 - floor)) * (BOTTOM - TOP);
   const every = Math.ceil(versions.length / MOST_LABELS);
@@ -35,13 +38,26 @@ export function scoreChart(run, link) {
     const isLabelled = index % every === 0;
     return svg(
       "a",
-      { href: link(version.n), class: `point ${state}`, "aria-label": `Version ${version.n}, ${state}, scores ${score(version.score)}` },
+      {
+        href: link(version.n),
+        class: `point ${state}`,
+        "aria-label": `Version ${version.n}, ${state}, scores ${score(version.score)}`,
+      },
       svg("title", {}, `Version ${version.n}: ${version.reason}`),
       svg("circle", { cx: left, cy: top, r: 5 }),
       isLabelled && svg("text", { class: "value", x: left, y: top - 11 }, score(version.score)),
       isLabelled && svg("text", { x: left, y: BOTTOM + 20 }, `v${version.n}`),
     );
   });
-  const rules = [rule(floor, y(floor) - y(target) > 14 ? score(floor) : "", "rule"), rule(target, `Target ${score(target)}`, "rule target")];
-  return svg("svg", { class: "score-chart", height: BOTTOM + 26, role: "group", "aria-label": "Score by version" }, rules, path, points);
+  const rules = [
+    rule(floor, y(floor) - y(target) > 14 ? score(floor) : "", "rule"),
+    rule(target, `Target ${score(target)}`, "rule target"),
+  ];
+  return svg(
+    "svg",
+    { class: "score-chart", height: BOTTOM + 26, role: "group", "aria-label": "Score by version" },
+    rules,
+    path,
+    points,
+  );
 }

@@ -28,7 +28,12 @@ export function diff(files) {
 /** @param {FileDiff[]} files */
 function tally(files) {
   const sum = (/** @type {"added" | "removed"} */ kind) => files.reduce((total, file) => total + file[kind], 0);
-  return h("span", { class: "tally" }, h("b", { class: "good" }, `+${sum("added")}`), h("b", { class: "bad" }, `−${sum("removed")}`));
+  return h(
+    "span",
+    { class: "tally" },
+    h("b", { class: "good" }, `+${sum("added")}`),
+    h("b", { class: "bad" }, `−${sum("removed")}`),
+  );
 }
 
 /** @param {FileDiff} file */
@@ -47,11 +52,16 @@ function body(file) {
     });
     return h("tbody", {}, rows);
   });
-  const cut = file.is_cut && h("p", { class: "pad muted" }, "This is too long to show whole. Export both versions to compare the rest.");
+  const cut =
+    file.is_cut &&
+    h("p", { class: "pad muted" }, "This is too long to show whole. Export both versions to compare the rest.");
   return h("div", {}, h("div", { class: "scrolls" }, h("table", { class: "diff" }, hunks)), cut);
 }
 
-/** Where some lines are replaced by as many, each one's counterpart. @param {Line[]} hunk */
+/**
+ * Where some lines are replaced by as many, each one's counterpart.
+ * @param {Line[]} hunk
+ */
 function partnersOf(hunk) {
   /** @type {Map<Line, string>} */
   const partners = new Map();
@@ -66,7 +76,11 @@ function partnersOf(hunk) {
   return partners;
 }
 
-/** Marks what lies between the start and the end that `text` shares with `other`. @param {string} text @param {string} [other] */
+/**
+ * Marks what lies between the start and the end that `text` shares with `other`.
+ * @param {string} text
+ * @param {string} [other]
+ */
 function stressed(text, other) {
   if (other === undefined) return text;
   const [own, theirs] = [[...text], [...other]];

@@ -15,7 +15,13 @@ const LEAD_UP_FRAMES = 4 * FRAMES_PER_SECOND;
 /** Seconds by which clips may part before one is moved. */
 const DRIFT = 0.15;
 /** @type {[number, string][]} */
-export const SPEEDS = [[0.25, "¼×"], [0.5, "½×"], [1, "1×"], [2, "2×"], [4, "4×"]];
+export const SPEEDS = [
+  [0.25, "¼×"],
+  [0.5, "½×"],
+  [1, "1×"],
+  [2, "2×"],
+  [4, "4×"],
+];
 
 /**
  * @param {Screen[]} screens
@@ -30,7 +36,12 @@ export function player(screens, { signal, tick, leadsUp, marks = [], onrest }) {
   const videos = screens.map(({ film }) => videoOf(film));
   const figures = screens.map(({ film, caption }, index) => {
     const absence = film ? "This clip was left out to keep the report small." : "This was not filmed.";
-    return h("figure", {}, videos[index] ?? h("div", { class: "no-film" }, icon("film"), absence), caption && h("figcaption", {}, caption));
+    return h(
+      "figure",
+      {},
+      videos[index] ?? h("div", { class: "no-film" }, icon("film"), absence),
+      caption && h("figcaption", {}, caption),
+    );
   });
   const reels = screens.flatMap(({ film }, index) => {
     const video = videos[index];
@@ -115,9 +126,17 @@ export function player(screens, { signal, tick, leadsUp, marks = [], onrest }) {
   const pins = marks.map((mark) => {
     const at = Math.min(lead.frames, frameAt(mark.tick, lead.ticks));
     const style = { "--at": at / Math.max(1, lead.frames) };
-    return h("button", { class: "pin", style, title: mark.label, "aria-label": `Go to: ${mark.label}`, onclick: () => rest(at) });
+    return h("button", {
+      class: "pin",
+      style,
+      title: mark.label,
+      "aria-label": `Go to: ${mark.label}`,
+      onclick: () => rest(at),
+    });
   });
-  root.append(h("div", { class: "controls" }, toggle, h("div", { class: "track" }, scrubber, pins), time, back, next, speed));
+  root.append(
+    h("div", { class: "controls" }, toggle, h("div", { class: "track" }, scrubber, pins), time, back, next, speed),
+  );
   seek(start);
   return root;
 }
@@ -137,6 +156,8 @@ function videoOf(film) {
   if (!src) return null;
   const video = h("video", { src, preload: "auto", playsinline: true, disablepictureinpicture: true });
   video.muted = true;
-  video.addEventListener("error", () => video.replaceWith(h("div", { class: "no-film" }, "This clip cannot be played.")));
+  video.addEventListener("error", () =>
+    video.replaceWith(h("div", { class: "no-film" }, "This clip cannot be played.")),
+  );
   return video;
 }

@@ -23,12 +23,31 @@ export const changesTab = {
     const onchoose = (/** @type {string} */ n) => (location.hash = link("changes", { v: version.n, with: n }));
     const rival = base && choices.length > 1 && select("Compare with", choices, base.n, onchoose);
 
-    const story = h("div", { class: "pad stack" }, h("p", { class: "summary" }, `${version.kept ? "Kept" : "Rejected"}: ${version.reason}.`), patchNotes(version));
+    const story = h(
+      "div",
+      { class: "pad stack" },
+      h("p", { class: "summary" }, `${version.kept ? "Kept" : "Rejected"}: ${version.reason}.`),
+      patchNotes(version),
+    );
     const head = card({ title: [`Version ${version.n}`, badge(fate(run, version))], aside: rival }, story);
     const detail = base
       ? [effects(run, base, version, link), later(get(path(base), signal).then(diff))]
-      : h("div", { class: "card" }, empty("This is where the run began", run.versions.length > 1 ? "Choose a later version to see what it changed." : "There is no earlier version to compare it with."));
-    return h("div", { class: "columns changes" }, live((now) => versions(now, version, link)), h("div", { class: "stack" }, head, detail));
+      : h(
+          "div",
+          { class: "card" },
+          empty(
+            "This is where the run began",
+            run.versions.length > 1
+              ? "Choose a later version to see what it changed."
+              : "There is no earlier version to compare it with.",
+          ),
+        );
+    return h(
+      "div",
+      { class: "columns changes" },
+      live((now) => versions(now, version, link)),
+      h("div", { class: "stack" }, head, detail),
+    );
   },
 };
 
@@ -36,7 +55,12 @@ export const changesTab = {
 function versions(run, shown, link) {
   const items = run.versions.map((version) => {
     const title = h("div", { class: "line" }, h("b", {}, `Version ${version.n}`), meter(version.score, run.target));
-    const props = { class: "item", href: link("changes", { v: version.n }), "aria-current": version.n === shown.n && "true", "data-row": true };
+    const props = {
+      class: "item",
+      href: link("changes", { v: version.n }),
+      "aria-current": version.n === shown.n && "true",
+      "data-row": true,
+    };
     return h("a", props, mark(fate(run, version)), h("div", {}, title, h("p", {}, sentence(version.reason))));
   });
   return card({ title: "Versions" }, items);
@@ -45,24 +69,44 @@ function versions(run, shown, link) {
 /** @param {Run} run @param {Version} base @param {Version} version @param {TabVisit["link"]} link */
 function effects(run, base, version, link) {
   const [before, after] = [confirmed(base), confirmed(version)];
-  const missingFrom = (/** @type {Finding[]} */ list) => (/** @type {Finding} */ finding) => !list.some(({ id }) => id === finding.id);
+  const missingFrom = (/** @type {Finding[]} */ list) => (/** @type {Finding} */ finding) =>
+    !list.some(({ id }) => id === finding.id);
   /** @param {Finding} finding @param {Version} of @param {string} status @param {string} label */
   function item(finding, of, status, label) {
-    const text = h("div", {}, h("div", { class: "line" }, h("b", {}, findingName(finding)), badge(status, label)), h("p", {}, sentence(finding.summary)));
+    const text = h(
+      "div",
+      {},
+      h("div", { class: "line" }, h("b", {}, findingName(finding)), badge(status, label)),
+      h("p", {}, sentence(finding.summary)),
+    );
     return h("a", { class: "item", href: link("findings", { v: of.n, finding: finding.id }) }, text);
   }
   const findings = [
     ...after.filter(missingFrom(before)).map((finding) => item(finding, version, "confirmed", "New")),
-    ...before.filter(missingFrom(after)).map((finding) => (version.fixed.includes(finding.id) ? item(finding, base, "fixed", "Fixed") : item(finding, base, "not_applicable", "Not seen"))),
+    ...before
+      .filter(missingFrom(after))
+      .map((finding) =>
+        version.fixed.includes(finding.id)
+          ? item(finding, base, "fixed", "Fixed")
+          : item(finding, base, "not_applicable", "Not seen"),
+      ),
   ];
   const checks = version.checks.flatMap((check) => {
     const old = base.checks.find(({ id }) => id === check.id);
-    if (!old || (old.result === check.result && (check.result === "pass" || old.measured === check.measured))) return [];
-    return [h("div", { class: "item shift" }, h("b", {}, checkName(check)), state(old, run), icon("next"), state(check, run))];
+    if (!old || (old.result === check.result && (check.result === "pass" || old.measured === check.measured)))
+      return [];
+    return [
+      h("div", { class: "item shift" }, h("b", {}, checkName(check)), state(old, run), icon("next"), state(check, run)),
+    ];
   });
   const footage = h("a", { href: link("footage", { v: version.n, with: base.n }) }, "Footage side by side");
   const isSame = findings.length + checks.length === 0;
-  return card({ title: `Score ${score(base.score)} → ${score(version.score)}`, aside: footage }, findings, checks, isSame && h("p", { class: "pad muted" }, "No check or finding differs."));
+  return card(
+    { title: `Score ${score(base.score)} → ${score(version.score)}`, aside: footage },
+    findings,
+    checks,
+    isSame && h("p", { class: "pad muted" }, "No check or finding differs."),
+  );
 }
 
 /** @param {Check} check @param {Run} run */

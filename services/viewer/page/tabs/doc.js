@@ -27,30 +27,67 @@ export const docTab = {
       const own = checksAt.get(block) ?? [];
       const worst = Object.keys(RESULTS).find((result) => own.some((check) => check.result === result));
       const reasons = block.kind === "heading" ? [] : new Set(skippedAt.get(block)?.map((skipped) => skipped.reason));
-      const results = [...own.map((check) => result(check, doc, link)), ...[...reasons].map((reason) => h("small", {}, sentence(reason)))];
+      const results = [
+        ...own.map((check) => result(check, doc, link)),
+        ...[...reasons].map((reason) => h("small", {}, sentence(reason))),
+      ];
       const props = {
         class: `doc-row doc-${block.kind === "row" ? "cells" : block.kind} ${worst ? toneOf(worst) : ""}`,
         "data-results": own.map((check) => check.result).join(" "),
         "data-reveal": block === sought,
       };
-      const line = h("a", { class: "line-number", href: link("doc", { line: block.lines[0] }), "data-row": own.length > 0, tabindex: own.length === 0 && -1 }, block.lines[0]);
+      const line = h(
+        "a",
+        {
+          class: "line-number",
+          href: link("doc", { line: block.lines[0] }),
+          "data-row": own.length > 0,
+          tabindex: own.length === 0 && -1,
+        },
+        block.lines[0],
+      );
       return h("div", props, line, prose(block, own, wordsOf), h("div", { class: "results" }, results));
     });
     const sheet = h("div", { class: "card doc" }, rows);
-    const assumed = h("ul", { class: "notes" }, doc.assumptions.map((text) => h("li", {}, sentence(text))));
-    return h("div", { class: "stack" }, filter(checks, sheet, query.get("show") ?? ""), sheet, doc.assumptions.length > 0 && card({ title: "What was assumed" }, h("div", { class: "pad" }, assumed)));
+    const assumed = h(
+      "ul",
+      { class: "notes" },
+      doc.assumptions.map((text) => h("li", {}, sentence(text))),
+    );
+    return h(
+      "div",
+      { class: "stack" },
+      filter(checks, sheet, query.get("show") ?? ""),
+      sheet,
+      doc.assumptions.length > 0 && card({ title: "What was assumed" }, h("div", { class: "pad" }, assumed)),
+    );
   },
 };
 
-/** A version's own checks, which an earlier spec may have set; or else the spec's, as unknown. @param {Doc} doc @param {Version | null} version @returns {Check[]} */
+/**
+ * A version's own checks, which an earlier spec may have set; or else the spec's, as unknown.
+ * @param {Doc} doc
+ * @param {Version | null} version
+ * @returns {Check[]}
+ */
 function checksOf(doc, version) {
   const judged = version?.checks.filter((check) => check.line !== null && check.result !== "not_applicable") ?? [];
   if (judged.length > 0) return judged;
-  const blank = { criterion: MATCHES_DOC, expected: null, measured: null, unit: "", note: "not judged yet", findings: [] };
+  const blank = {
+    criterion: MATCHES_DOC,
+    expected: null,
+    measured: null,
+    unit: "",
+    note: "not judged yet",
+    findings: [],
+  };
   return doc.requirements.map(({ id, line }) => ({ ...blank, id, line, result: "unknown" }));
 }
 
-/** Finds the block that a line is in, or else the one before it. @param {Block[]} blocks */
+/**
+ * Finds the block that a line is in, or else the one before it.
+ * @param {Block[]} blocks
+ */
 function placesOf(blocks) {
   /** @type {Block[]} */
   const byLine = [];
@@ -62,7 +99,12 @@ function placesOf(blocks) {
   return (/** @type {number | null} */ line) => byLine[Math.min(line ?? 0, byLine.length - 1)];
 }
 
-/** The block's text, in which the words of each requirement are underlined by its result. @param {Block} block @param {Check[]} checks @param {Map<string, string>} wordsOf */
+/**
+ * The block's text, in which the words of each requirement are underlined by its result.
+ * @param {Block} block
+ * @param {Check[]} checks
+ * @param {Map<string, string>} wordsOf
+ */
 function prose({ kind, depth, cells }, checks, wordsOf) {
   const texts = cells.map((cell) => {
     const whole = cell.map(([, text]) => text).join("");
@@ -79,7 +121,11 @@ function prose({ kind, depth, cells }, checks, wordsOf) {
   });
   if (kind === "heading") return h("div", { class: "prose", role: "heading", "aria-level": depth + 1 }, texts);
   const isTable = kind === "row" || kind === "header";
-  return h("div", { class: "prose", style: { "--depth": depth } }, isTable ? texts.map((text) => h("div", {}, text)) : texts);
+  return h(
+    "div",
+    { class: "prose", style: { "--depth": depth } },
+    isTable ? texts.map((text) => h("div", {}, text)) : texts,
+  );
 }
 
 /** @param {string} text @param {string[]} results */
@@ -94,10 +140,19 @@ function underlined(text, results) {
 /** @param {Check} check @param {Doc} doc @param {TabVisit["link"]} link */
 function result(check, doc, link) {
   const value = h("span", { class: "value" }, amount(check, doc));
-  const evidence = check.findings.slice(0, 1).map((finding) => h("a", { href: link("findings", { finding }) }, "See it"));
+  const evidence = check.findings
+    .slice(0, 1)
+    .map((finding) => h("a", { href: link("findings", { finding }) }, "See it"));
   const note = sentence(check.note.replace(/^not read: /, ""));
   const why = (check.result !== "pass" || check.measured === null) && h("p", {}, note, " ", evidence);
-  return h("div", { class: "result", "data-result": check.result, title: check.note }, mark(check.result), h("b", {}, checkName(check)), value, why);
+  return h(
+    "div",
+    { class: "result", "data-result": check.result, title: check.note },
+    mark(check.result),
+    h("b", {}, checkName(check)),
+    value,
+    why,
+  );
 }
 
 /** @param {Check[]} checks @param {HTMLElement} sheet @param {string} initial */

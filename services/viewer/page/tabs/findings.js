@@ -26,11 +26,20 @@ export const findingsTab = {
     if (!version) return notJudged(run);
     const mended = fixed(run, version, visit.link);
     if (version.findings.length === 0) {
-      const none = h("div", { class: "card" }, empty("No findings", "The bots met no fault in this version, and no critic claimed one."));
+      const none = h(
+        "div",
+        { class: "card" },
+        empty("No findings", "The bots met no fault in this version, and no critic claimed one."),
+      );
       return h("div", { class: "stack" }, none, mended);
     }
     const [side, detail] = [h("div", { class: "beside" }), h("div", { class: "finding" })];
-    const rows = new Map(version.findings.map((finding) => [finding, h("button", { class: "item", "data-row": true }, findingLine(finding))]));
+    const rows = new Map(
+      version.findings.map((finding) => [
+        finding,
+        h("button", { class: "item", "data-row": true }, findingLine(finding)),
+      ]),
+    );
     let chosen = version.findings.find(({ id }) => id === query.get("finding")) ?? version.findings[0];
 
     // On a narrow screen the evidence opens beneath its row.
@@ -50,7 +59,10 @@ export const findingsTab = {
     }
     const groups = Object.entries(VERDICTS).map(([verdict, meaning]) => {
       const own = [...rows].filter(([finding]) => finding.verdict === verdict).map(([, row]) => row);
-      return own.length > 0 && card({ title: [words(verdict), h("span", { class: "count" }, own.length)], aside: meaning }, own);
+      return (
+        own.length > 0 &&
+        card({ title: [words(verdict), h("span", { class: "count" }, own.length)], aside: meaning }, own)
+      );
     });
     const layout = h("div", { class: "columns findings" }, h("div", { class: "stack" }, groups, mended), side);
     NARROW.addEventListener("change", place, { signal });
@@ -66,21 +78,33 @@ function evidence(finding, version, { run, signal, link, hasTab }) {
   const film = filmOf(finding, version, run);
   const marks = tick === null ? [] : [{ tick, label: findingName(finding) }];
   const failing = version.checks.filter((check) => check.findings.includes(id));
-  const checks = failing.map((check) => (check.line === null ? h("span", {}, words(check.id)) : h("a", { href: link("doc", { line: check.line }) }, `${words(check.id)} (line ${check.line})`)));
+  const checks = failing.map((check) =>
+    check.line === null
+      ? h("span", {}, words(check.id))
+      : h("a", { href: link("doc", { line: check.line }) }, `${words(check.id)} (line ${check.line})`),
+  );
   const facts = Object.entries({
     Evidence: sentence(finding.evidence),
     Test: typeof test === "object" ? h("code", {}, test.cel) : test === "none" && "None: it is a matter of taste",
     When: tick !== null && `${clock(tick)}, tick ${tick}`,
-    Where: place && `x ${number(place.x)}, y ${number(place.y)}${finding.on_new_ground ? "; the best version never got here" : ""}`,
+    Where:
+      place &&
+      `x ${number(place.x)}, y ${number(place.y)}${finding.on_new_ground ? "; the best version never got here" : ""}`,
     Fails: checks.length > 0 && h("div", { class: "commas" }, checks),
     Versions: run.versions.length > 1 && history(id, run, link),
     Id: h("code", {}, id),
   });
   const actions = [
-    hasTab("play") && finding.tape && h("a", { class: "button", href: link("play", { finding: id }) }, icon("play"), "Replay in the game"),
+    hasTab("play") &&
+      finding.tape &&
+      h("a", { class: "button", href: link("play", { finding: id }) }, icon("play"), "Replay in the game"),
     hasTab("map") && place && h("a", { class: "button", href: link("map", { finding: id }) }, "Show on the map"),
   ].filter(Boolean);
-  const signs = [run.accepted.includes(id) && badge("accepted"), finding.verdict === "confirmed" && severity(finding), badge(finding.verdict)];
+  const signs = [
+    run.accepted.includes(id) && badge("accepted"),
+    finding.verdict === "confirmed" && severity(finding),
+    badge(finding.verdict),
+  ];
   return card(
     { title: findingName(finding), aside: signs },
     film && player([{ film }], { signal, tick, marks, leadsUp: true }),
@@ -88,19 +112,35 @@ function evidence(finding, version, { run, signal, link, hasTab }) {
       "div",
       { class: "pad stack" },
       h("p", { class: "summary" }, sentence(finding.summary)),
-      h("dl", { class: "pairs" }, facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []))),
+      h(
+        "dl",
+        { class: "pairs" },
+        facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : [])),
+      ),
       actions.length > 0 && h("div", { class: "tools" }, actions),
     ),
   );
 }
 
-/** Its own clip, or else the bot's clip that it was claimed of. @param {Finding} finding @param {Version} version @param {Run} run */
+/**
+ * Its own clip, or else the bot's clip that it was claimed of.
+ * @param {Finding} finding
+ * @param {Version} version
+ * @param {Run} run
+ */
 function filmOf({ clip, tape, tick }, version, run) {
   if (clip && run.clip_ticks[clip]) return { video: clip, ticks: run.clip_ticks[clip] };
-  return version.media.clips.find((one) => one.tape === tape && tick !== null && tick >= one.ticks[0] && tick <= one.ticks[1]);
+  return version.media.clips.find(
+    (one) => one.tape === tape && tick !== null && tick >= one.ticks[0] && tick <= one.ticks[1],
+  );
 }
 
-/** What became of a finding in each version that says anything of it. @param {string} id @param {Run} run @param {TabVisit["link"]} link */
+/**
+ * What became of a finding in each version that says anything of it.
+ * @param {string} id
+ * @param {Run} run
+ * @param {TabVisit["link"]} link
+ */
 function history(id, run, link) {
   const steps = run.versions.map(({ n, findings, fixed: ids }) => {
     const verdict = ids.includes(id) ? "fixed" : findings.find((finding) => finding.id === id)?.verdict;
@@ -110,19 +150,47 @@ function history(id, run, link) {
   return h("div", { class: "aside" }, steps);
 }
 
-/** The faults of earlier versions that were mended on the way to this one. @param {Run} run @param {Version} version @param {TabVisit["link"]} link */
+/**
+ * The faults of earlier versions that were mended on the way to this one.
+ * @param {Run} run
+ * @param {Version} version
+ * @param {TabVisit["link"]} link
+ */
 function fixed(run, version, link) {
   const line = run.versions.filter((one) => one === version || (one.kept && one.n < version.n));
   const back = new Set(confirmed(version).map((finding) => finding.id));
   const items = line.flatMap((mender) =>
     mender.fixed.flatMap((id) => {
-      const last = run.versions.findLast((one) => one.kept && one.n < mender.n && one.findings.some((finding) => finding.id === id));
+      const last = run.versions.findLast(
+        (one) => one.kept && one.n < mender.n && one.findings.some((finding) => finding.id === id),
+      );
       const finding = last?.findings.find((one) => one.id === id);
       if (!last || !finding || back.has(id)) return [];
-      const title = h("div", { class: "line" }, h("b", {}, findingName(finding)), h("small", {}, `fixed in v${mender.n}`));
+      const title = h(
+        "div",
+        { class: "line" },
+        h("b", {}, findingName(finding)),
+        h("small", {}, `fixed in v${mender.n}`),
+      );
       const text = h("div", {}, title, h("p", {}, sentence(finding.summary)));
-      return [h("a", { class: "item", href: link("findings", { v: last.n, finding: id }), "data-row": true }, mark("fixed"), text)];
+      return [
+        h(
+          "a",
+          { class: "item", href: link("findings", { v: last.n, finding: id }), "data-row": true },
+          mark("fixed"),
+          text,
+        ),
+      ];
     }),
   );
-  return items.length > 0 && card({ title: ["Fixed", h("span", { class: "count" }, items.length)], aside: "The place was reached, and the fault is gone" }, items);
+  return (
+    items.length > 0 &&
+    card(
+      {
+        title: ["Fixed", h("span", { class: "count" }, items.length)],
+        aside: "The place was reached, and the fault is gone",
+      },
+      items,
+    )
+  );
 }

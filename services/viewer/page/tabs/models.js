@@ -53,7 +53,14 @@ function spending({ usage, calls: all }) {
   const rows = [...Map.groupBy(all, (call) => call.role)].map(([role, own]) => {
     const sum = (/** @type {keyof Usage} */ field) => own.reduce((total, call) => total + call.usage[field], 0);
     const models = [...new Set(own.map((call) => call.model))].join(", ");
-    return [h("b", {}, words(role)), models, number(own.length), number(sum("input_tokens")), number(sum("output_tokens")), cost({ ...usage, dollars: sum("dollars") })];
+    return [
+      h("b", {}, words(role)),
+      models,
+      number(own.length),
+      number(sum("input_tokens")),
+      number(sum("output_tokens")),
+      cost({ ...usage, dollars: sum("dollars") }),
+    ];
   });
   const stats = h(
     "div",
@@ -63,15 +70,34 @@ function spending({ usage, calls: all }) {
     stat("Tokens out", number(usage.output_tokens)),
     stat("Cost", cost(usage), usage.dollars === 0 && usage.calls > 0 && "No model has a price"),
   );
-  return h("section", { class: "card spending" }, stats, table(["Role", "Model", "Calls#", "In#", "Out#", "Cost#"], rows));
+  return h(
+    "section",
+    { class: "card spending" },
+    stats,
+    table(["Role", "Model", "Calls#", "In#", "Out#", "Cost#"], rows),
+  );
 }
 
 /** @param {Run} run @param {number} chosen @param {(n: number) => void} choose */
 function calls(run, chosen, choose) {
   const items = run.calls.map(({ role, round, usage }, index) => {
-    const title = h("div", { class: "line" }, h("b", {}, words(role)), h("small", {}, round > 0 ? `round ${round}` : "first version"));
-    const spent = usage.cached_calls > 0 ? "From the cache" : `${number(usage.input_tokens)} in, ${number(usage.output_tokens)} out${usage.dollars > 0 ? `, ${cost(usage)}` : ""}`;
-    const props = { class: "item", id: `call-${index + 1}`, "aria-current": index + 1 === chosen && "true", "data-row": true, onclick: () => choose(index + 1) };
+    const title = h(
+      "div",
+      { class: "line" },
+      h("b", {}, words(role)),
+      h("small", {}, round > 0 ? `round ${round}` : "first version"),
+    );
+    const spent =
+      usage.cached_calls > 0
+        ? "From the cache"
+        : `${number(usage.input_tokens)} in, ${number(usage.output_tokens)} out${usage.dollars > 0 ? `, ${cost(usage)}` : ""}`;
+    const props = {
+      class: "item",
+      id: `call-${index + 1}`,
+      "aria-current": index + 1 === chosen && "true",
+      "data-row": true,
+      onclick: () => choose(index + 1),
+    };
     return h("button", props, h("div", {}, title, h("p", {}, spent)));
   });
   return card({ title: "Exchanges" }, items);
@@ -80,7 +106,13 @@ function calls(run, chosen, choose) {
 /** @param {Exchange} said @param {Call} call */
 function exchange({ prompt, answer }, call) {
   /** @param {string} title @param {string} size @param {boolean} open @param {import("../lib/dom.js").Child} body */
-  const fold = (title, size, open, body) => h("details", { class: "fold", open }, h("summary", {}, h("b", {}, title), h("small", {}, size)), h("div", { class: "said", tabindex: 0 }, body));
+  const fold = (title, size, open, body) =>
+    h(
+      "details",
+      { class: "fold", open },
+      h("summary", {}, h("b", {}, title), h("small", {}, size)),
+      h("div", { class: "said", tabindex: 0 }, body),
+    );
   const text = (/** @type {string} */ content) => h("pre", {}, content);
   const parts = prompt.parts.map((part) => ("text" in part ? text(part.text) : stills(part.film)));
   const length = prompt.parts.reduce((sum, part) => sum + ("text" in part ? part.text.length : 0), 0);

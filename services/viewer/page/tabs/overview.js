@@ -5,7 +5,16 @@ import { h, redraw } from "../lib/dom.js";
 import { counted, duration, number, score, sentence, words } from "../lib/format.js";
 import { badge, card, mark, stat } from "../lib/ui.js";
 import { scoreChart } from "../parts/chart.js";
-import { MATCHES_DOC, amount, checkLine, confirmed, fate, findingLine, patchNotes, requirements } from "../parts/judged.js";
+import {
+  MATCHES_DOC,
+  amount,
+  checkLine,
+  confirmed,
+  fate,
+  findingLine,
+  patchNotes,
+  requirements,
+} from "../parts/judged.js";
 import { player } from "../parts/player.js";
 import { status } from "../parts/status.js";
 import { timeline } from "./timeline.js";
@@ -21,9 +30,20 @@ export const overviewTab = {
   label: "Overview",
   draw(visit) {
     const { version, live, link } = visit;
-    const verdict = h("section", { class: "card" }, live((run) => [status(run), version && figures(run, version)]));
+    const verdict = h(
+      "section",
+      { class: "card" },
+      live((run) => [status(run), version && figures(run, version)]),
+    );
     if (!version) return h("div", { class: "stack" }, verdict, visit.run.timeline.length > 0 && live(timeline));
-    const left = h("div", { class: "stack" }, faults(version, visit), live((run) => changes(run, link)), live(assets), howPlayed(version));
+    const left = h(
+      "div",
+      { class: "stack" },
+      faults(version, visit),
+      live((run) => changes(run, link)),
+      live(assets),
+      howPlayed(version),
+    );
     const right = h("div", { class: "stack" }, footage(version, visit), checks(version, visit.run));
     return h("div", { class: "stack overview" }, verdict, h("div", { class: "columns" }, left, right));
   },
@@ -36,50 +56,117 @@ function figures(run, version) {
   const [faulty, first] = [confirmed(version).length, run.versions[0]];
   const dismissed = version.findings.filter((finding) => finding.verdict === "contradicted").length;
   const gain = version !== first && `, from ${score(first.score)} in v${first.n}`;
-  const unmet = [count("fail") > 0 && `${count("fail")} not met`, count("unknown") > 0 && `${count("unknown")} unknown`].filter(Boolean);
+  const unmet = [
+    count("fail") > 0 && `${count("fail")} not met`,
+    count("unknown") > 0 && `${count("unknown")} unknown`,
+  ].filter(Boolean);
   const mended = new Set(run.versions.filter((one) => one.kept && one.n <= version.n).flatMap((one) => one.fixed)).size;
-  const others = [mended > 0 && `${mended} fixed`, dismissed > 0 && `${counted(dismissed, "claim")} contradicted`].filter(Boolean);
+  const others = [
+    mended > 0 && `${mended} fixed`,
+    dismissed > 0 && `${counted(dismissed, "claim")} contradicted`,
+  ].filter(Boolean);
   const stats = h(
     "div",
     { class: "stats" },
-    stat(run.is_test ? "Score" : `Score of version ${version.n}`, score(version.score), run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain]),
-    asked.length > 0 && stat("Requirements met", `${count("pass")} of ${asked.length}`, unmet.join(", ") || "All that the doc asks"),
+    stat(
+      run.is_test ? "Score" : `Score of version ${version.n}`,
+      score(version.score),
+      run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain],
+    ),
+    asked.length > 0 &&
+      stat("Requirements met", `${count("pass")} of ${asked.length}`, unmet.join(", ") || "All that the doc asks"),
     stat("Confirmed faults", number(faulty), others.join(", ") || (faulty > 0 ? "Each one tested" : "None found")),
     stat("Played by bots", duration(version.play.game_seconds), `${duration(version.play.filmed_seconds)} filmed`),
   );
   const isOther = version.n !== run.best;
-  return [isOther && h("p", { class: "aside-note" }, h("b", {}, `What follows is of version ${version.n}, ${version.kept ? "which a later one replaced" : "which was rejected"}.`)), stats];
+  return [
+    isOther &&
+      h(
+        "p",
+        { class: "aside-note" },
+        h(
+          "b",
+          {},
+          `What follows is of version ${version.n}, ${version.kept ? "which a later one replaced" : "which was rejected"}.`,
+        ),
+      ),
+    stats,
+  ];
 }
 
-/** Findings, then the checks that fail for some other reason. @param {Version} version @param {TabVisit} visit */
+/**
+ * Findings, then the checks that fail for some other reason.
+ * @param {Version} version
+ * @param {TabVisit} visit
+ */
 function faults(version, { run, link }) {
   const findings = confirmed(version);
   const ids = new Set(findings.map((finding) => finding.id));
   const missed = ["fail", "unknown"].flatMap((result) => version.checks.filter((check) => check.result === result));
   const items = [
-    ...findings.map((finding) => h("a", { class: "item", href: link("findings", { finding: finding.id }), "data-row": true }, findingLine(finding))),
+    ...findings.map((finding) =>
+      h(
+        "a",
+        { class: "item", href: link("findings", { finding: finding.id }), "data-row": true },
+        findingLine(finding),
+      ),
+    ),
     ...missed
       .filter((check) => !check.findings.some((id) => ids.has(id)))
-      .map((check) => h("a", { class: "item", href: check.line !== null && link("doc", { line: check.line }), "data-row": check.line !== null }, checkLine(check, run))),
+      .map((check) =>
+        h(
+          "a",
+          {
+            class: "item",
+            href: check.line !== null && link("doc", { line: check.line }),
+            "data-row": check.line !== null,
+          },
+          checkLine(check, run),
+        ),
+      ),
   ];
-  if (items.length === 0) return card({ title: "What is wrong" }, h("div", { class: "item" }, mark("pass"), "Nothing. Every check passes, and no fault was confirmed."));
+  if (items.length === 0)
+    return card(
+      { title: "What is wrong" },
+      h("div", { class: "item" }, mark("pass"), "Nothing. Every check passes, and no fault was confirmed."),
+    );
   const rest = items.slice(MOST_FAULTS);
   const more = rest.length > 0 && h("details", { class: "fold" }, h("summary", {}, `${rest.length} more`), rest);
   const isWrong = findings.length > 0 || missed.some((check) => check.result === "fail");
-  return card({ title: [isWrong ? "What is wrong" : "What could not be checked", h("span", { class: "count" }, items.length)], class: "faults" }, items.slice(0, MOST_FAULTS), more);
+  return card(
+    {
+      title: [isWrong ? "What is wrong" : "What could not be checked", h("span", { class: "count" }, items.length)],
+      class: "faults",
+    },
+    items.slice(0, MOST_FAULTS),
+    more,
+  );
 }
 
 /** @param {Run} run @param {TabVisit["link"]} link */
 function changes(run, link) {
   const [first] = run.versions;
-  if (run.versions.length === 1) return first.notes.length > 0 && card({ title: "What was built" }, h("div", { class: "pad" }, patchNotes(first)));
-  const items = run.versions.slice(1).toReversed().slice(0, MOST_CHANGES).map((version) => {
-    const title = h("div", { class: "line" }, h("b", {}, `Version ${version.n}`), badge(fate(run, version)));
-    const text = h("div", {}, title, h("p", {}, sentence(version.reason)), patchNotes(version));
-    return h("a", { class: "item", href: link("changes", { v: version.n }), "data-row": true }, text);
-  });
+  if (run.versions.length === 1)
+    return first.notes.length > 0 && card({ title: "What was built" }, h("div", { class: "pad" }, patchNotes(first)));
+  const items = run.versions
+    .slice(1)
+    .toReversed()
+    .slice(0, MOST_CHANGES)
+    .map((version) => {
+      const title = h("div", { class: "line" }, h("b", {}, `Version ${version.n}`), badge(fate(run, version)));
+      const text = h("div", {}, title, h("p", {}, sentence(version.reason)), patchNotes(version));
+      return h("a", { class: "item", href: link("changes", { v: version.n }), "data-row": true }, text);
+    });
   const all = h("a", { href: link("changes") }, "Details and code");
-  return card({ title: "What changed", aside: all }, h("div", { class: "pad" }, scoreChart(run, (v) => link("changes", { v }))), items);
+  return card(
+    { title: "What changed", aside: all },
+    h(
+      "div",
+      { class: "pad" },
+      scoreChart(run, (v) => link("changes", { v })),
+    ),
+    items,
+  );
 }
 
 /** @param {Version} version @param {TabVisit} visit */
@@ -90,7 +177,11 @@ function footage(version, { signal, link }) {
   /** @param {Clip} chosen */
   function show(chosen) {
     const buttons = clips.map((clip, index) => {
-      return h("button", { id: `clip-${index}`, "aria-pressed": `${clip === chosen}`, onclick: () => show(clip) }, words(clip.label));
+      return h(
+        "button",
+        { id: `clip-${index}`, "aria-pressed": `${clip === chosen}`, onclick: () => show(clip) },
+        words(clip.label),
+      );
     });
     const choice = h("div", { class: "segments", role: "group", "aria-label": "Clip" }, buttons);
     const larger = h("a", { href: link("footage", { clip: chosen.label }) }, "Larger");
@@ -109,7 +200,11 @@ function checks(version, run) {
   const passed = stock.filter((check) => check.result === "pass").length;
   const facts = measured.map((check) => [h("dt", {}, words(check.id)), h("dd", {}, amount(check, run.doc))]);
   return [
-    stock.length > 0 && card({ title: "Checks", aside: `${passed} of ${stock.length} pass`, class: "checks" }, stock.map((check) => h("div", { class: "item" }, checkLine(check, run)))),
+    stock.length > 0 &&
+      card(
+        { title: "Checks", aside: `${passed} of ${stock.length} pass`, class: "checks" },
+        stock.map((check) => h("div", { class: "item" }, checkLine(check, run))),
+      ),
     facts.length > 0 && card({ title: "Also measured" }, h("dl", { class: "pairs pad" }, facts)),
   ];
 }
@@ -120,7 +215,12 @@ function assets(run) {
     const picture = preview ?? file;
     const src = picture?.endsWith(".png") && fileUrl(picture);
     const title = h("div", { class: "line" }, h("b", {}, words(name)), h("small", {}, service));
-    return h("div", { class: "item" }, src ? h("img", { class: "asset", src, alt: "" }) : mark(file ? "done" : "failed"), h("div", {}, title, h("p", {}, sentence(summary ?? cause ?? ""))));
+    return h(
+      "div",
+      { class: "item" },
+      src ? h("img", { class: "asset", src, alt: "" }) : mark(file ? "done" : "failed"),
+      h("div", {}, title, h("p", {}, sentence(summary ?? cause ?? ""))),
+    );
   });
   const paid = run.assets.reduce((sum, asset) => sum + asset.paid_requests, 0);
   return items.length > 0 && card({ title: "Assets", aside: counted(paid, "paid request") }, items);
@@ -137,7 +237,17 @@ function howPlayed({ play, hash }) {
     "Version hash": h("code", {}, hash),
     "State hash": h("code", {}, play.state_hash),
   });
-  const pairs = h("dl", { class: "pairs" }, facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
-  const notes = play.notes.length > 0 && h("ul", { class: "notes" }, play.notes.map((note) => h("li", {}, sentence(note))));
+  const pairs = h(
+    "dl",
+    { class: "pairs" },
+    facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
+  const notes =
+    play.notes.length > 0 &&
+    h(
+      "ul",
+      { class: "notes" },
+      play.notes.map((note) => h("li", {}, sentence(note))),
+    );
   return card({ title: "How it was played", class: "played" }, h("div", { class: "pad stack" }, notes, pairs));
 }

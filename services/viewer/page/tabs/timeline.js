@@ -27,13 +27,34 @@ export function timeline(run) {
     const [end, [from, to]] = [span.ended ?? run.seconds, range];
     const share = (/** @type {number} */ seconds) => seconds / Math.max(to - from, 0.001);
     const state = stateOf(span, run);
-    const bar = h("span", { class: `span span-${state}`, style: { "--from": share(span.began - from), "--length": share(end - span.began) } });
+    const bar = h("span", {
+      class: `span span-${state}`,
+      style: { "--from": share(span.began - from), "--length": share(end - span.began) },
+    });
     const children = needs.get(span.index) ?? [];
-    const subject = depth === 0 && !["designer", "builder", "fixer"].includes(span.stage) && span.version > 0 ? `v${span.version}, ` : "";
-    const name = h("span", { class: "name", style: { "--depth": depth } }, mark(state), h("b", {}, NAMES[span.task] ?? words(span.task)), h("small", {}, subject, span.stage));
-    const cells = [name, h("span", { class: "lane" }, bar), h("span", { class: "number" }, span.ended === null ? "…" : duration(end - span.began)), span.note && h("p", {}, span.note)];
+    const subject =
+      depth === 0 && !["designer", "builder", "fixer"].includes(span.stage) && span.version > 0
+        ? `v${span.version}, `
+        : "";
+    const name = h(
+      "span",
+      { class: "name", style: { "--depth": depth } },
+      mark(state),
+      h("b", {}, NAMES[span.task] ?? words(span.task)),
+      h("small", {}, subject, span.stage),
+    );
+    const cells = [
+      name,
+      h("span", { class: "lane" }, bar),
+      h("span", { class: "number" }, span.ended === null ? "…" : duration(end - span.began)),
+      span.note && h("p", {}, span.note),
+    ];
     if (children.length === 0) return h("div", { class: "job" }, cells);
-    const details = h("details", { id: `job-${span.index}`, open: span.ended === null }, h("summary", { class: "job", id: `job-${span.index}-name`, "data-row": true }, cells));
+    const details = h(
+      "details",
+      { id: `job-${span.index}`, open: span.ended === null },
+      h("summary", { class: "job", id: `job-${span.index}-name`, "data-row": true }, cells),
+    );
     details.append(...children.map((child) => row(child, depth + 1, range)));
     return details;
   }
@@ -43,13 +64,24 @@ export function timeline(run) {
     const range = [leading[0].began, leading.at(-1)?.ended ?? run.seconds];
     const jobs = spans.filter((span) => span.round === round).length;
     const title = run.is_test ? "The test" : round === 0 ? "First version" : `Round ${round}`;
-    return card({ title, aside: `${counted(jobs, "job")}, ${duration(range[1] - range[0])}`, class: "jobs" }, leading.map((span) => row(span, 0, range)));
+    return card(
+      { title, aside: `${counted(jobs, "job")}, ${duration(range[1] - range[0])}`, class: "jobs" },
+      leading.map((span) => row(span, 0, range)),
+    );
   });
-  const hint = h("small", {}, "A bar runs from when its job was queued to when it was done. Time spent stopped or waiting is left out.");
+  const hint = h(
+    "small",
+    {},
+    "A bar runs from when its job was queued to when it was done. Time spent stopped or waiting is left out.",
+  );
   return h("div", { class: "stack" }, failures(spans), rounds, hint);
 }
 
-/** A job that is open in a run that is not going on is only paused. @param {Span} span @param {Run} run */
+/**
+ * A job that is open in a run that is not going on is only paused.
+ * @param {Span} span
+ * @param {Run} run
+ */
 function stateOf({ state }, run) {
   if (state !== "open") return state;
   return run.state === "running" || run.state === "waiting" ? run.state : "paused";
@@ -57,9 +89,16 @@ function stateOf({ state }, run) {
 
 /** @param {Span[]} spans */
 function failures(spans) {
-  const items = spans.filter((span) => span.state === "failed").map((span) => {
-    const title = h("div", { class: "line" }, h("b", {}, NAMES[span.task] ?? words(span.task)), h("small", {}, `${span.stage}, round ${span.round}`));
-    return h("div", { class: "item" }, mark("failed"), h("div", {}, title, h("p", {}, sentence(span.note))));
-  });
+  const items = spans
+    .filter((span) => span.state === "failed")
+    .map((span) => {
+      const title = h(
+        "div",
+        { class: "line" },
+        h("b", {}, NAMES[span.task] ?? words(span.task)),
+        h("small", {}, `${span.stage}, round ${span.round}`),
+      );
+      return h("div", { class: "item" }, mark("failed"), h("div", {}, title, h("p", {}, sentence(span.note))));
+    });
   return items.length > 0 && card({ title: ["Failed jobs", h("span", { class: "count" }, items.length)] }, items);
 }
