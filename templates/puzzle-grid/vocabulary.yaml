@@ -23,6 +23,7 @@ terms:
   walking: move | walk | step | go | movement
   square: tile | square | cell | step | space
   directions: in (4 | all 4)? (cardinal)? direction | up (, | /)? down (, | /)? left (, | /)? (and | or)? right | orthogonally
+  one_square: "1 <square> | single <square> | #length"
   moves: "#number (move | step | turn)"
   solution: (shortest | optimal | best | minimal | minimum | perfect)? solution | par
   covered: covered | pressed | held down | weighed down | weighted | occupied | filled | activated | triggered | lit
@@ -67,7 +68,7 @@ kinds:
   switch:
     asks: entities.switch
     say: >-
-      (floor | pressure)? (switch | plate) | (floor | pressure) (button | pad) | buttons | targets | sigil | rune
+      (floor | pressure)? (switch | plate) | (floor | pressure) (button | pad) | buttons | targets | (a | its | each | every) target | sigil | rune
       | (target | goal | marked | storage) (tile | square | spot | cell | location)
   key:
     is: [pickup]
@@ -129,6 +130,7 @@ entries:
   - { of: [place], takes: [any], say: "has | have | with | contain | include | feature | hold | consist of | made (up)? of | full of | filled with | add | use | about | introduce" }
   - { takes: [any], say: "there (is | are | will be | should be | must be) | including | such as" }
   - { thing: player, say: "(you | player)? (play as | take control of) (#name)? | (you | player) (control | guide | play | are) (#name)? | ^ (control | guide | help) (#name | a | an | the) | #name (is | ,) (a | an)" }
+  - { role: filler, say: "key (press | binding | input) | keypress" }
   - { of: [player], say: "(named | called) #name" }
   - { thing: game, say: "^ this (is | game) | it" }
   - { of: [any], say: "(in | across | throughout | around) (the | this) (<level_word> | game) | along way | placed | appear | visible | (lie | sit | wait | stand)" }
@@ -136,10 +138,12 @@ entries:
 
   # Moving and pushing.
   - { of: [player], asks: [turn_based, counters.moves], say: "<walking> (1 | single) <square> (at time | per (turn | move | key press | press) | each turn)? (<directions>)? | <walking> <directions> | <walking> (from)? <square> (by | to) <square>" }
+  - { asks: [turn_based, counters.moves], say: "(key press | keypress | press | input | turn) <walking> (<you> | <player>) <one_square> (<directions>)?" }
   - { of: [player], asks: [turn_based, counters.moves], say: "<walking> #length (at time | per (turn | move | key press | press) | each turn) (<directions>)?" }
   - { of: [player], asks: [counters.moves], say: "<walking> (around)?" }
   - { aim: true, of: [player], takes: [place], say: "(work | go | get | progress | play | make (your)? way)? through | solve | clear | complete | finish | beat | explore | escape (from)?" }
   - { aim: true, of: [player], takes: [block], asks: [counters.pushes], say: "<push> | move | rearrange" }
+  - { asks: [counters.pushes], say: "(<you>)? (walk | move | bump) into <block> (to)? <push> (it | them) (1 <square> | #length)? (,)?" }
   - { of: [block], asks: [counters.pushes], say: "(pushed | moved | shoved) (around)? | to push | around $ | out of way" }
   - { of: [block], takes: [switch], asks: [counters.switches_pressed], say: "(pushed | moved | placed)? <on_target> | (press | hold down | weigh down | activate | cover)" }
   - { aim: true, of: [player], takes: [switch], asks: [counters.switches_pressed], say: "cover | activate | (hold | weigh) down | (put | place | get | <push>) (block | crate | box | them | it | 1) <on_target>" }
@@ -149,6 +153,8 @@ entries:
   - given: blocks that are pushed one at a time and never pulled
     say: >-
       (<block> | they)? (never | not) (pull | pulled) (<block> | them)? | no pulling | (only)? (1 (<block>)? | singly) at time
+      | only 1 <block> pushed (at time | at once) | (<when> | if | provided) <square> (behind | beyond) (it | them)? (free | empty | clear)
+      | (not | never) (pushed | <push> <block>) (into | through) (wall | other <block> | each other) ((or | and) (wall | other <block>))?
       | (only)? <push> (only)? 1 <block> at time | (not | never) <push> 2 (<block>)? (at once | in row)?
   - { of: [wall, block, pit, door], say: "(block | stop | bar) (<you> | way | path | movement) ((and | or) <block>)? | impassable" }
 
@@ -157,6 +163,7 @@ entries:
   - { of: [door], asks: [counters.gates_open], say: "(stay)? (open | rise) (only)? <when> (<switch> <covered> | <block> (sit | rest | stand)? <on_target> <switch> | <switch> (has | hold) <block> (on (it | them))?) | (opened | controlled | operated) by <switch>" }
   - { asks: [counters.gates_open], say: "to open (door | gate | portcullis) (to (<goal> | next <level_word>))?" }
   - { of: [key], takes: [door], asks: [counters.doors_unlocked], say: "(to | needed to)? (open | unlock) (1)?" }
+  - { of: [key], asks: [counters.doors_unlocked], say: "(let | allow) <you> (to)? (open | unlock) (it | <door>)" }
   - { of: [player], takes: [door], say: "open | (pass | go) through" }
   - { aim: true, of: [player], takes: [door], asks: [counters.doors_unlocked], say: "unlock" }
   - { of: [door], takes: [key], asks: [counters.doors_unlocked], say: "need | require | take | (only)? (open | unlock) (only)? (with | by) | (stay)? (locked | shut | closed) until <you> (find | collect | has | have | get)" }
@@ -173,6 +180,10 @@ entries:
   - { of: [goal], asks: [item_count], say: "(only)? (open | unlock) (only)? <when> (<item> (collected | taken | gathered) | <you> (has | have)? (collect | gather | find | take)? <item>) | (stay)? (shut | closed | locked | sealed) until (<item> (collected | taken | gathered) | <you> (has | have)? (collect | gather)? <item>)" }
   - { of: [item], asks: [has_goal], say: "to (open | unlock | unseal) <goal> | before (leaving | <you> leave)" }
   - { asks: [has_goal, counters.switches_pressed], say: "<goal> (only)? (open | unlock) (only)? <when> (<switch> <covered> | <block> <on_target> <switch>)" }
+  - asks: [has_goal, counters.switches_pressed]
+    say: <when> (<switch> <covered> | <block> (sit | rest)? <on_target> <switch>) (,)? (<goal> (open | unlock) | <level_word> (solved | complete | cleared | won))
+  - { asks: [has_goal, counters.switches_pressed], say: "<level_word> (solved | complete | cleared | won) <when> (<switch> <covered> | <block> (sit | rest)? <on_target> <switch>)" }
+  - { asks: [counters.gates_open], say: "<when> (<switch> <covered> | <block> (sit | rest)? <on_target> <switch>) (,)? <door> open" }
   - { of: [switch], asks: [has_goal, counters.switches_pressed], say: "(to)? (open | unlock | unseal) <goal>" }
 
   # Solutions.
@@ -205,8 +216,8 @@ entries:
     say: >-
       hud | (move | step | key | <item>) (counter | count) | par $
       | (hud | ui | screen | game)? (show | display | count | track) (number of | current)? (move | step | par | <level_word> (number | name)?) (count | counter | made | taken)? ((, | and | , and) (number of | current | <level_word>)? (move | step | par | key | <level_word> (number | name)?) (count | counter | held)?)? ((, | and | , and) (par | key | move))?
-  - { given: synthesised sound and music, say: "(play)? (background | chiptune)? (sound (effect)? | sfx | audio | music | soundtrack | chime) ((for | on) (push | step | move | win) ((, | and) (push | step | move | win | door))?)?" }
-  - { given: a title and a win screen, say: "(show)? (win | victory | end | ending | results | title) (screen | card | message) (at end)? | controls hint" }
+  - { given: synthesised sound and music, say: "(play)? (background | chiptune)? (sound (effect)? | sfx | audio | music | soundtrack | chime) ((for | on) (push | step | move | win) ((, | and) (push | step | move | win | door))? | <when> (<block> (pushed | (land | slide)? <on_target> <switch>) | <door> open | <level_word> solved))?" }
+  - { given: a title and a win screen, say: "(show)? (win | victory | end | ending | results | title) (screen | card | message) (at end | after (last | final) <level_word>)? | controls hint" }
   - { given: "pause, on P or Esc", say: "(<press>)? ((p | esc | escape) (key)? (to | for)?)? pause (game)? ((with | on)? (p | esc | escape))? $" }
   - { given: "mute, on M", say: "(<press>)? (m (key)? (to | for)?)? mute (sound | music)? ((with | on)? m)? $" }
   - { given: "keyboard, touch and gamepad controls", say: "(play | playable | work)? (with | on | support)? (keyboard | touch (screen | control)? | touchscreen | <pad> | mobile | phone) (control | support | only)? | controls" }

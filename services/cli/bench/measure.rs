@@ -30,7 +30,7 @@ struct Args {
 
 #[derive(clap::Subcommand)]
 enum Work {
-    /// Write the platformer that a doc describes to the folder, unjudged
+    /// Write the game that a doc describes to the folder, unjudged
     Generate { doc: String },
     /// Film a random tape of each length at once, and cut the clips, sheets and reel into a store
     Film { store: PathBuf, seconds: Vec<u32> },
@@ -78,8 +78,9 @@ async fn main() -> Result<()> {
 }
 
 fn generate(doc: &str, folder: &Path) -> Result<()> {
-    let template = Template::named("platformer-2d").context("the platformer kit is missing")?;
-    let draft = template.generate(&playproof_designer::read(doc, Some(&template), false)?, 1)?;
+    let spec = playproof_designer::read(doc, None, false)?;
+    let template = spec.template.as_deref().and_then(Template::named).context("the kit is missing")?;
+    let draft = template.generate(&spec, 1)?;
     let data = (template.manifest().data.file.clone(), draft.source.into());
     for (name, bytes) in template.game_files().into_iter().chain([data]) {
         let path = folder.join(name);

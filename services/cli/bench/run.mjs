@@ -18,6 +18,7 @@ const bench = join(root, "services/cli/bench");
 const binaries = join(root, "target/release");
 const scratch = mkdtempSync(join(tmpdir(), "playproof-bench-"));
 const EXAMPLE = join(root, "templates/platformer-2d/examples/ember-trail.md");
+const PUZZLE = join(root, "templates/puzzle-grid/examples/cellar-keys.md");
 const BOTS = 3;
 const TAPE_SECONDS = 60;
 /** For the games that have no target, whose ratios are by the game-second all the same. */
@@ -87,6 +88,19 @@ async function kitGame(/** @type {string} */ doc) {
 
 const exampleGame = () => kitGame(readFileSync(EXAMPLE, "utf8"));
 
+/** The skeleton, with a shooter that a model wrote for it. */
+function freeformGame() {
+  const folder = newFolder();
+  const parts = {
+    "templates/freeform/game": "",
+    "templates/common/game": "common",
+    "services/cli/tests/cli/warden/game": "",
+  };
+  for (const [from, to] of Object.entries(parts)) cpSync(join(root, from), join(folder, to), { recursive: true });
+  writeFileSync(join(folder, "data.js"), 'const GAME = { title: "Star Warden" };');
+  return folder;
+}
+
 /** A level with one item for each 20 tiles. */
 function level(/** @type {number} */ tiles) {
   return kitGame(`A platformer. The level is ${tiles} tiles long. Collect ${tiles / 20} gems and reach the flag.`);
@@ -130,6 +144,8 @@ async function* judge() {
   /** @type {[name: string, game: string, options: string[], target: number | null][]} */
   const games = [
     ["the example game", await exampleGame(), ["--doc", EXAMPLE], 12],
+    ["a puzzle-grid game", await kitGame(readFileSync(PUZZLE, "utf8")), ["--doc", PUZZLE], 5],
+    ["a freeform game", freeformGame(), [], 5],
     ["a three.js game", runnerGame("three", "observed"), [], 5],
     ["a canvas game with an HTML score", runnerGame("hud", "observed"), [], null],
     ["a game of HTML elements", runnerGame("dom", "observed"), [], null],

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use playproof_proto::{Shape, Slot};
 use serde::Deserialize;
+use serde_saphyr::UserMessageFormatter;
 
 use crate::assemble::MANIFEST;
 use crate::{Files, embedded};
@@ -102,8 +103,12 @@ pub enum Sort {
 impl Manifest {
     pub(crate) fn read(files: &Files) -> Result<Self, String> {
         let yaml = files.get(MANIFEST).ok_or_else(|| format!("it has no file {MANIFEST}"))?;
-        let mut manifest: Self = serde_saphyr::from_slice(yaml)
-            .map_err(|error| format!("{MANIFEST} is not valid: {}", error.without_snippet()))?;
+        let mut manifest: Self = serde_saphyr::from_slice(yaml).map_err(|error| {
+            format!(
+                "{MANIFEST} is not valid: {}",
+                error.without_snippet().render_with_formatter(&UserMessageFormatter)
+            )
+        })?;
         for (name, metric) in &mut manifest.metrics {
             metric
                 .define(name, &manifest.scripts)

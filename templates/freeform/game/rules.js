@@ -4,7 +4,10 @@
 const WORLD = { bounds: { x: 0, y: 0, w: 32, h: 18 }, solids: [] };
 /** Control name to `KeyboardEvent.code` names. P, M, R, Enter and Escape pause, mute and restart unless listed here. */
 const CONTROLS = { left: ["ArrowLeft", "KeyA"], right: ["ArrowRight", "KeyD"] };
-/** Null, or for a turn-based game `{ moves, tallies, isWaiting: (state) => boolean }`. @type {{ isWaiting(state: State): boolean } | null} */
+/**
+ * Null, or for a turn-based game `{ moves, tallies, isWaiting: (state) => boolean }`.
+ * @type {{ isWaiting(state: State): boolean } | null}
+ */
 const TURNS = null;
 
 /** @typedef {ReturnType<typeof createState>} State */

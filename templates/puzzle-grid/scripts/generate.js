@@ -11,8 +11,12 @@ const [PATIENCE, BUDGET] = [2500, 150_000];
 const DRAWING_COST = 150;
 
 const USUAL_CONTROLS = {
-  left: ["ArrowLeft", "KeyA"], right: ["ArrowRight", "KeyD"], up: ["ArrowUp", "KeyW"], down: ["ArrowDown", "KeyS"],
-  undo: ["KeyZ", "Backspace"], restart: ["KeyR"],
+  left: ["ArrowLeft", "KeyA"],
+  right: ["ArrowRight", "KeyD"],
+  up: ["ArrowUp", "KeyW"],
+  down: ["ArrowDown", "KeyS"],
+  undo: ["KeyZ", "Backspace"],
+  restart: ["KeyR"],
 };
 
 /** The hero, block and item that suit each theme, and words for its levels' names. @type {Record<string, string[]>} */
@@ -41,7 +45,8 @@ export function controlsFor({ targets }) {
   });
   const bindings = Object.entries(USUAL_CONTROLS).map(([name, usual]) => {
     const own = stated.filter(({ control, isWanted }) => control === name && isWanted).map(({ code }) => code);
-    const isFree = (/** @type {string} */ key) => !stated.some(({ control, code, isWanted }) => code === key && (isWanted || control === name));
+    const isFree = (/** @type {string} */ key) =>
+      !stated.some(({ control, code, isWanted }) => code === key && (isWanted || control === name));
     const codes = [...own, ...usual.filter(isFree)];
     return /** @type {const} */ ([name, codes.length > 0 ? codes : ["Delete"]]);
   });
@@ -55,11 +60,16 @@ export function generateLevels({ title, seed, targets }, theme, salt = "") {
   /** @type {number[]} */
   const pars = [];
   const levels = stocks.map((stock, level) => {
-    const drawn = generateLevel(stock, planLength(targets, stocks, pars), new Random(`${title} ${seed} ${level}${salt}`));
+    const drawn = generateLevel(
+      stock,
+      planLength(targets, stocks, pars),
+      new Random(`${title} ${seed} ${level}${salt}`),
+    );
     pars.push(drawn.par);
     return drawn;
   });
-  const nameOf = (/** @type {number} */ level) => `The ${level < places.length ? "" : "far "}${places[level % places.length]}`;
+  const nameOf = (/** @type {number} */ level) =>
+    `The ${level < places.length ? "" : "far "}${places[level % places.length]}`;
   return levels.sort((a, b) => a.par - b.par).map(({ par, rows }, level) => ({ name: nameOf(level), par, rows }));
 }
 
@@ -101,6 +111,7 @@ export function generateLevel(stock, { least, most, aim, taken }, random) {
  * @param {number} wanted
  */
 function opening(level, boards, wanted) {
-  const isFresh = (/** @type {Board} */ { at, blocks, used }) => used === 0 && [at, ...blocks].every((cell) => level.tiles[cell] === "floor");
+  const isFresh = (/** @type {Board} */ { at, blocks, used }) =>
+    used === 0 && [at, ...blocks].every((cell) => level.tiles[cell] === "floor");
   return Math.max(0, boards.slice(0, Math.max(0, wanted) + 1).findLastIndex(isFresh));
 }

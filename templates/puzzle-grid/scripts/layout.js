@@ -16,7 +16,10 @@ export function drawLevel(stock, effort, random) {
   const marks = Array(WIDTH * HEIGHT).fill("#");
   const hall = carveHall(marks, stock, effort, random);
   const bare = (/** @type {number[]} */ room) => random.shuffled(room.filter((cell) => marks[cell] === "."));
-  const barriers = [...Array(stock.pits).fill("~"), ...random.shuffled([...Array(stock.gates).fill("G"), ...Array(stock.keys).fill("D")])];
+  const barriers = [
+    ...Array(stock.pits).fill("~"),
+    ...random.shuffled([...Array(stock.gates).fill("G"), ...Array(stock.keys).fill("D")]),
+  ];
   const rooms = [hall];
   for (const [index, barrier] of barriers.entries()) {
     const latest = rooms[index];
@@ -31,12 +34,18 @@ export function drawLevel(stock, effort, random) {
   marks[farthest(marks, bare(last), last === hall ? random.pick(hall) : hall[0])] = "E";
   // Each item among the blocks doubles the states to search, so most go in the side rooms.
   const aside = rooms.slice(1).flatMap(bare);
-  const spots = stock.blocks < 3 ? [...bare(hall).slice(0, 1), ...random.shuffled(aside), ...bare(hall)] : [...aside, ...bare(hall)];
+  const spots =
+    stock.blocks < 3
+      ? [...bare(hall).slice(0, 1), ...random.shuffled(aside), ...bare(hall)]
+      : [...aside, ...bare(hall)];
   for (const cell of [...new Set(spots)].slice(0, stock.items)) marks[cell] = "+";
 
   const pit = marks.indexOf("~");
-  const isRoomy = (/** @type {number} */ cell) => STEPS.some((step) => marks[cell + step] === "." && marks[cell + 2 * step] === ".");
-  const homes = bare(hall).filter(isRoomy).slice(0, stock.blocks - stock.pits);
+  const isRoomy = (/** @type {number} */ cell) =>
+    STEPS.some((step) => marks[cell + step] === "." && marks[cell + 2 * step] === ".");
+  const homes = bare(hall)
+    .filter(isRoomy)
+    .slice(0, stock.blocks - stock.pits);
   if (homes.length < stock.blocks - stock.pits) return null;
   for (const cell of homes.slice(0, stock.switches)) marks[cell] = "o";
   const start = scramble(marks, hall, pit < 0 ? homes : [pit, ...homes], effort, random);
@@ -47,7 +56,12 @@ export function drawLevel(stock, effort, random) {
 }
 
 /** A rectangle with bites out of it. More blocks get a smaller one, which is tighter and quicker to search. */
-function carveHall(/** @type {string[]} */ marks, /** @type {Stock} */ stock, /** @type {number} */ effort, /** @type {Random} */ random) {
+function carveHall(
+  /** @type {string[]} */ marks,
+  /** @type {Stock} */ stock,
+  /** @type {number} */ effort,
+  /** @type {Random} */ random,
+) {
   const area = Math.round([40, 30, 27, 23, 20][stock.blocks] * (0.6 + 0.4 * effort));
   const h = random.whole(4, area > 24 ? 6 : 5);
   const w = Math.min(9, Math.ceil((area * 1.25) / h));
@@ -83,7 +97,14 @@ function carveAnnex(marks, host, barrier, effort, random) {
     const [w, h] = [0, 0].map(() => random.whole(2, effort > 0.3 ? 3 : 2));
     const left = (inside % WIDTH) - (step === 1 ? 0 : step === -1 ? w - 1 : random.whole(0, w - 1));
     const top = Math.floor(inside / WIDTH) - (step === WIDTH ? 0 : step === -WIDTH ? h - 1 : random.whole(0, h - 1));
-    if (left < 1 || top < 1 || left + w >= WIDTH || top + h >= HEIGHT || Math.abs((inside % WIDTH) - (from % WIDTH)) > 2) continue;
+    if (
+      left < 1 ||
+      top < 1 ||
+      left + w >= WIDTH ||
+      top + h >= HEIGHT ||
+      Math.abs((inside % WIDTH) - (from % WIDTH)) > 2
+    )
+      continue;
     const room = rectangle(left, top, w, h);
     if (!room.every((cell) => isRock(cell) && AROUND.every((side) => isRock(cell + side)))) continue;
     for (const cell of room) marks[cell] = ".";
@@ -111,9 +132,13 @@ function scramble(marks, hall, homes, effort, random) {
     for (let pulls = Math.round(homes.length * (2 + 5 * effort)); pulls > 0; pulls--) {
       const reach = flood(at, isFree);
       const options = blocks.flatMap((cell, block) =>
-        STEPS.filter((step) => isFloor(cell + step) && reach.includes(cell + step) && isFree(cell + 2 * step)).map((step) => ({ block, step })),
+        STEPS.filter((step) => isFloor(cell + step) && reach.includes(cell + step) && isFree(cell + 2 * step)).map(
+          (step) => ({ block, step }),
+        ),
       );
-      const outward = options.filter(({ block, step }) => gap(blocks[block] + step, homes[block]) > gap(blocks[block], homes[block]));
+      const outward = options.filter(
+        ({ block, step }) => gap(blocks[block] + step, homes[block]) > gap(blocks[block], homes[block]),
+      );
       if (options.length === 0) break;
       const { block, step } = random.pick(outward.length > 0 ? outward : options);
       at = (blocks[block] += step) + step;
@@ -136,7 +161,8 @@ function rectangle(left, top, w, h) {
 /** Nearest first. @param {number} start @param {(cell: number) => boolean} isOpen */
 function flood(start, isOpen) {
   const found = new Set([start]);
-  for (const cell of found) for (const step of STEPS) if (!found.has(cell + step) && isOpen(cell + step)) found.add(cell + step);
+  for (const cell of found)
+    for (const step of STEPS) if (!found.has(cell + step) && isOpen(cell + step)) found.add(cell + step);
   return [...found];
 }
 
@@ -152,9 +178,12 @@ function gap(a, b) {
 
 /** Only the walls that touch a room. @param {string[]} marks */
 function cropped(marks) {
-  const touchesRoom = (/** @type {number} */ cell) => [0, ...AROUND].some((side) => (marks[cell + side] ?? "#") !== "#");
+  const touchesRoom = (/** @type {number} */ cell) =>
+    [0, ...AROUND].some((side) => (marks[cell + side] ?? "#") !== "#");
   const text = marks.map((mark, cell) => (touchesRoom(cell) ? mark : " ")).join("");
-  const rows = Array.from({ length: HEIGHT }, (_, y) => text.slice(y * WIDTH, (y + 1) * WIDTH).trimEnd()).filter(Boolean);
+  const rows = Array.from({ length: HEIGHT }, (_, y) => text.slice(y * WIDTH, (y + 1) * WIDTH).trimEnd()).filter(
+    Boolean,
+  );
   const margin = Math.min(...rows.map((row) => row.search(/\S/)));
   return rows.map((row) => row.slice(margin));
 }

@@ -23,7 +23,9 @@ export function survey(data) {
   const chart = (/** @type {LevelData} */ levelData, /** @type {number} */ index) => {
     const level = parseLevel(levelData);
     const { boards } = solve(level, SURVEY_SEARCH);
-    const way = boards?.slice(1).map(({ at }, move) => DIRECTIONS.find((name) => level.steps[name] === at - boards[move].at)?.[0]);
+    const way = boards
+      ?.slice(1)
+      .map(({ at }, move) => DIRECTIONS.find((name) => level.steps[name] === at - boards[move].at)?.[0]);
     return [
       `Level ${index + 1}: ${way ? `by the kit's own rules, solved by ${way.join("")}` : "the kit's own rules give no solution"}`,
       `  x=  ${Array.from({ length: level.width }, (_, x) => x % 10).join("")}`,
@@ -36,7 +38,12 @@ export function survey(data) {
 /** @param {LevelData} data */
 function describe(data) {
   const { start, switches, gates, things } = parseLevel(data);
-  const kinds = [...start.blocks.map(() => "block"), ...switches.map(() => "switch"), ...gates.map(() => "gate"), ...things.map(({ kind }) => kind)];
+  const kinds = [
+    ...start.blocks.map(() => "block"),
+    ...switches.map(() => "switch"),
+    ...gates.map(() => "gate"),
+    ...things.map(({ kind }) => kind),
+  ];
   const counted = [...new Set(kinds)].map((kind) => {
     const count = kinds.filter((other) => other === kind).length;
     return `${count} ${kind}${count === 1 ? "" : kind === "switch" ? "es" : "s"}`;

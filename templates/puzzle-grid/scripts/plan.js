@@ -9,7 +9,14 @@ export function planStock(targets) {
   const asks = (/** @type {string[]} */ ...metrics) => metrics.some((metric) => (targets[metric]?.value ?? 0) > 0);
   const forbids = (/** @type {string[]} */ ...metrics) => metrics.some((metric) => targets[metric]?.value === 0);
   const least = (/** @type {string} */ metric) => targets[metric]?.min ?? 0;
-  const needed = [least("entities.block") / 3, least("entities.switch") / 3, least("entities.key") / MOST.keys, least("entities.door") / MOST.keys, least("entities.pit"), least("item_count") / 3];
+  const needed = [
+    least("entities.block") / 3,
+    least("entities.switch") / 3,
+    least("entities.key") / MOST.keys,
+    least("entities.door") / MOST.keys,
+    least("entities.pit"),
+    least("item_count") / 3,
+  ];
   const wished = Math.max(USUAL_LEVELS, least("level_count"), least("counters.level"), ...needed.map(Math.ceil));
   const count = Math.min(wished, targets.level_count?.max ?? wished);
 
@@ -20,7 +27,9 @@ export function planStock(targets) {
    * @param {(level: number) => number} [fewest]
    */
   function share(metric, usual, most, fewest = () => 0) {
-    const counts = Array.from({ length: count }, (_, level) => Math.max(fewest(level), Math.min(most(level), usual(level))));
+    const counts = Array.from({ length: count }, (_, level) =>
+      Math.max(fewest(level), Math.min(most(level), usual(level))),
+    );
     const [sum, target] = [counts.reduce((a, b) => a + b), targets[metric]];
     const total = Math.min(Math.max(sum, target?.min ?? 0), target?.max ?? Infinity);
     // A stated count may be one for each level.
@@ -33,15 +42,36 @@ export function planStock(targets) {
     pits: asks("entities.pit", "counters.pits_filled"),
   };
   const hasBlocks = !forbids("entities.block", "counters.pushes");
-  const hasSwitches = hasBlocks && !forbids("entities.switch", "counters.switches_pressed") && (named.switches || !named.pits);
-  const hasKeys = !forbids("entities.key", "entities.door", "counters.doors_unlocked") && (named.keys || !hasBlocks || !(named.switches || named.pits));
-  const isPast = (/** @type {number} */ level, /** @type {number} */ first) => Number(level >= Math.min(first, count - 1));
+  const hasSwitches =
+    hasBlocks && !forbids("entities.switch", "counters.switches_pressed") && (named.switches || !named.pits);
+  const hasKeys =
+    !forbids("entities.key", "entities.door", "counters.doors_unlocked") &&
+    (named.keys || !hasBlocks || !(named.switches || named.pits));
+  const isPast = (/** @type {number} */ level, /** @type {number} */ first) =>
+    Number(level >= Math.min(first, count - 1));
 
-  const pits = share("entities.pit", (level) => Number(named.pits) * isPast(level, hasSwitches ? 1 : 0), () => MOST.pits);
+  const pits = share(
+    "entities.pit",
+    (level) => Number(named.pits) * isPast(level, hasSwitches ? 1 : 0),
+    () => MOST.pits,
+  );
   const usualBlocks = (/** @type {number} */ level) => (hasBlocks ? 1 + isPast(level, 1) + Number(level >= 3) : 0);
-  const stated = targets["entities.switch"]?.max ? share("entities.switch", usualBlocks, (level) => MOST.blocks - pits[level]) : null;
-  const blocks = share("entities.block", (level) => (stated ? 0 : usualBlocks(level)), () => MOST.blocks, (level) => pits[level] + (stated?.[level] ?? 0));
-  const switches = stated ?? share("entities.switch", (level) => Number(hasSwitches) * blocks[level], (level) => blocks[level] - pits[level]);
+  const stated = targets["entities.switch"]?.max
+    ? share("entities.switch", usualBlocks, (level) => MOST.blocks - pits[level])
+    : null;
+  const blocks = share(
+    "entities.block",
+    (level) => (stated ? 0 : usualBlocks(level)),
+    () => MOST.blocks,
+    (level) => pits[level] + (stated?.[level] ?? 0),
+  );
+  const switches =
+    stated ??
+    share(
+      "entities.switch",
+      (level) => Number(hasSwitches) * blocks[level],
+      (level) => blocks[level] - pits[level],
+    );
 
   // A doc's doors are the locked ones and the gates together. Without a gate, switches open the exit itself.
   const doors = targets["entities.door"];
@@ -50,13 +80,32 @@ export function planStock(targets) {
   let keys = share("entities.key", usualKeys, () => MOST.keys);
   const wantedDoors = Math.min(Math.max(keys.reduce((a, b) => a + b) + gated, doors?.min ?? 0), doors?.max ?? Infinity);
   if (!targets["entities.key"]?.max && wantedDoors !== keys.reduce((a, b) => a + b) + gated) {
-    keys = spread(Math.max(Number(named.keys), wantedDoors - gated), count, () => 0, () => MOST.keys);
+    keys = spread(
+      Math.max(Number(named.keys), wantedDoors - gated),
+      count,
+      () => 0,
+      () => MOST.keys,
+    );
   }
   const mostGates = forbids("counters.gates_open") ? 0 : 1;
-  const gates = spread(wantedDoors - keys.reduce((a, b) => a + b), count, () => 0, (level) => Math.min(mostGates, switches[level]));
-  const items = share("item_count", (level) => (asks("item_count") ? 1 + isPast(level, 2) : 0), () => MOST.items);
+  const gates = spread(
+    wantedDoors - keys.reduce((a, b) => a + b),
+    count,
+    () => 0,
+    (level) => Math.min(mostGates, switches[level]),
+  );
+  const items = share(
+    "item_count",
+    (level) => (asks("item_count") ? 1 + isPast(level, 2) : 0),
+    () => MOST.items,
+  );
   return blocks.map((_, level) => ({
-    blocks: blocks[level], switches: switches[level], gates: gates[level], keys: keys[level], pits: pits[level], items: items[level],
+    blocks: blocks[level],
+    switches: switches[level],
+    gates: gates[level],
+    keys: keys[level],
+    pits: pits[level],
+    items: items[level],
   }));
 }
 

@@ -10,22 +10,32 @@ const [SEARCH, BUDGET] = [30_000, 200_000];
 
 /** @param {Order} order @param {GameData} data @param {Fault[]} faults @returns {Patch[]} */
 export function repairData(order, data, faults) {
-  const idsOf = (/** @type {(fault: Fault) => boolean} */ isIt) => faults.filter(isIt).map((fault) => fault.id).join(", ");
-  const isAboutControls = (/** @type {Fault} */ { kind, metric }) => kind === "softlock" || /^(key\.|can_)/.test(metric ?? "");
+  const idsOf = (/** @type {(fault: Fault) => boolean} */ isIt) =>
+    faults
+      .filter(isIt)
+      .map((fault) => fault.id)
+      .join(", ");
+  const isAboutControls = (/** @type {Fault} */ { kind, metric }) =>
+    kind === "softlock" || /^(key\.|can_)/.test(metric ?? "");
   const controlIds = idsOf(isAboutControls);
   const reachIds = idsOf(({ kind }) => kind === "goal_unreachable" || kind === "item_unreachable");
   // Counts and lengths cannot be judged until every level can be played.
-  const shapeIds = reachIds ? "" : idsOf((fault) => fault.kind === "trivial_win" || (fault.metric !== null && !isAboutControls(fault)));
+  const shapeIds = reachIds
+    ? ""
+    : idsOf((fault) => fault.kind === "trivial_win" || (fault.metric !== null && !isAboutControls(fault)));
   /** @type {Patch} */
   const patch = { data: { ...data }, notes: [] };
   if (controlIds) {
     patch.data.controls = controlsFor(order);
-    patch.notes.push(`${controlIds}: set the controls to ${Object.keys(patch.data.controls).join(", ")}, on the doc's keys`);
+    patch.notes.push(
+      `${controlIds}: set the controls to ${Object.keys(patch.data.controls).join(", ")}, on the doc's keys`,
+    );
   }
   if (reachIds) {
     patch.data.levels = data.levels.map((level, index) => {
       const mended = solve(parseLevel(level), SEARCH).boards ? null : mend(level, new Random(`${order.seed} ${index}`));
-      if (mended) patch.notes.push(`${reachIds}: in level ${index + 1}, ${mended.change}; it is solved in ${mended.par} moves`);
+      if (mended)
+        patch.notes.push(`${reachIds}: in level ${index + 1}, ${mended.change}; it is solved in ${mended.par} moves`);
       return mended ? { ...level, par: mended.par, rows: mended.rows } : level;
     });
   }
@@ -47,25 +57,42 @@ function mend(/** @type {LevelData} */ data, /** @type {Random} */ random) {
     const edited = parseLevel({ ...data, rows });
     const { boards, cost } = solve(edited, SEARCH);
     const end = boards?.at(-1);
-    const isHonest = end && areSwitchesPressed(edited, end) && edited.things.every(({ kind, bit }) => kind !== "door" || end.used & bit);
+    const isHonest =
+      end &&
+      areSwitchesPressed(edited, end) &&
+      edited.things.every(({ kind, bit }) => kind !== "door" || end.used & bit);
     if (boards && isHonest) return { change, rows, par: boards.length - 1 };
     if ((spent += cost) > BUDGET) break;
   }
-  const count = (/** @type {string} */ wanted, /** @type {number} */ most) => Math.min(most, marks.filter((mark) => wanted.includes(mark)).length);
+  const count = (/** @type {string} */ wanted, /** @type {number} */ most) =>
+    Math.min(most, marks.filter((mark) => wanted.includes(mark)).length);
   const [pits, switches] = [count("~", 1), count("o*", 3)];
   const blocks = Math.max(count("B*", 4), pits + switches);
-  const stock = { blocks, switches, pits, gates: count("G", Math.min(1, switches)), keys: count("D", 2), items: count("+", 4) };
-  return { change: "drew new rooms for the same things", ...generateLevel(stock, { least: 0, most: Infinity, aim: data.par ?? 30, taken: [] }, random) };
+  const stock = {
+    blocks,
+    switches,
+    pits,
+    gates: count("G", Math.min(1, switches)),
+    keys: count("D", 2),
+    items: count("+", 4),
+  };
+  return {
+    change: "drew new rooms for the same things",
+    ...generateLevel(stock, { least: 0, most: Infinity, aim: data.par ?? 30, taken: [] }, random),
+  };
 }
 
 /** The likeliest first. @param {Level} level @param {string[]} marks */
 function* edits(level, marks) {
   const steps = Object.values(level.steps);
-  const cellsOf = (/** @type {string} */ wanted) => marks.flatMap((mark, cell) => (wanted.includes(mark) ? [cell] : []));
-  const at = (/** @type {number} */ cell) => `(${cell % level.width}, ${level.height - 1 - Math.floor(cell / level.width)})`;
+  const cellsOf = (/** @type {string} */ wanted) =>
+    marks.flatMap((mark, cell) => (wanted.includes(mark) ? [cell] : []));
+  const at = (/** @type {number} */ cell) =>
+    `(${cell % level.width}, ${level.height - 1 - Math.floor(cell / level.width)})`;
   const isWall = (/** @type {number} */ cell) => (level.tiles[cell] ?? "wall") === "wall";
   const walked = new Set([level.start.at]);
-  for (const cell of walked) for (const step of steps) if (!isWall(cell + step) && !"DG~".includes(marks[cell + step])) walked.add(cell + step);
+  for (const cell of walked)
+    for (const step of steps) if (!isWall(cell + step) && !"DG~".includes(marks[cell + step])) walked.add(cell + step);
   const bare = [...walked].filter((cell) => marks[cell] === ".").reverse();
 
   if (cellsOf("k").length < cellsOf("D").length) {
@@ -76,16 +103,31 @@ function* edits(level, marks) {
   }
   for (const from of cellsOf("k+").filter((cell) => !walked.has(cell))) {
     const change = `moved the ${THING_MARKS[marks[from]]} from ${at(from)} to ${at(bare[0])}`;
-    if (bare.length > 0) yield { change, writes: new Map([[from, "."], [bare[0], marks[from]]]) };
+    if (bare.length > 0)
+      yield {
+        change,
+        writes: new Map([
+          [from, "."],
+          [bare[0], marks[from]],
+        ]),
+      };
   }
   for (const offsets of [steps, [-1, 1].flatMap((side) => [side - level.width, side + level.width])]) {
     for (const from of cellsOf("B")) {
       for (const to of offsets.map((offset) => from + offset).filter((cell) => marks[cell] === ".")) {
-        yield { change: `moved the block from ${at(from)} to ${at(to)}`, writes: new Map([[from, "."], [to, "B"]]) };
+        yield {
+          change: `moved the block from ${at(from)} to ${at(to)}`,
+          writes: new Map([
+            [from, "."],
+            [to, "B"],
+          ]),
+        };
       }
     }
   }
-  for (const cell of cellsOf("#").filter((wall) => [1, level.width].some((step) => !isWall(wall - step) && !isWall(wall + step)))) {
+  for (const cell of cellsOf("#").filter((wall) =>
+    [1, level.width].some((step) => !isWall(wall - step) && !isWall(wall + step)),
+  )) {
     yield { change: `opened the wall at ${at(cell)}`, writes: new Map([[cell, "."]]) };
   }
 }

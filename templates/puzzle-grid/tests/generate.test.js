@@ -2,8 +2,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gameOf, generate, repair, shortest } from "./play.js";
 
-const MARKS = { "entities.block": "B", "entities.switch": "o", "entities.key": "k", "entities.door": "DG", "entities.pit": "~", item_count: "+" };
-const countOf = ({ levels }, marks) => [...levels.flatMap((level) => level.rows).join("")].filter((mark) => marks.includes(mark)).length;
+const MARKS = {
+  "entities.block": "B",
+  "entities.switch": "o",
+  "entities.key": "k",
+  "entities.door": "DG",
+  "entities.pit": "~",
+  item_count: "+",
+};
+const countOf = ({ levels }, marks) =>
+  [...levels.flatMap((level) => level.rows).join("")].filter((mark) => marks.includes(mark)).length;
 
 const DOCS = [
   {},

@@ -4,7 +4,12 @@ import { readFileSync } from "node:fs";
 import { runInThisContext } from "node:vm";
 
 globalThis.window = globalThis;
-for (const path of ["../../common/game/random", "../game/sim/rules", "../game/sim/simulation", "../game/sim/contract"]) {
+for (const path of [
+  "../../common/game/random",
+  "../game/sim/rules",
+  "../game/sim/simulation",
+  "../game/sim/contract",
+]) {
   runInThisContext(readFileSync(new URL(`${path}.js`, import.meta.url), "utf8"));
 }
 const scripts = await import("../scripts/main.js");
@@ -13,7 +18,10 @@ const evaluate = ({ source }) => new Function(`${source}; return GAME;`)();
 /** A number is an exact target, and a pair is a range. */
 function orderOf(targets, seed) {
   const range = ([min, max]) => ({ value: min ?? max, min, max });
-  const ranges = Object.entries(targets).map(([metric, target]) => [metric, range(Array.isArray(target) ? target : [target, target])]);
+  const ranges = Object.entries(targets).map(([metric, target]) => [
+    metric,
+    range(Array.isArray(target) ? target : [target, target]),
+  ]);
   return { title: "Test", style: {}, seed: String(seed), targets: Object.fromEntries(ranges) };
 }
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gameOf, open } from "./play.js";
 
-const xAfter = (row, turns) => open(gameOf("#".repeat(row.length), row, "#".repeat(row.length))).take(turns).player.x - 0.5;
+const xAfter = (row, turns) =>
+  open(gameOf("#".repeat(row.length), row, "#".repeat(row.length))).take(turns).player.x - 0.5;
 
 test("what blocks the way, and what clears it", () => {
   for (const [row, turns, x] of [

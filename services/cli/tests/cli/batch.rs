@@ -88,7 +88,7 @@ fn a_fleet_freezes_one_spec_after_the_command_has_gone() {
         json!({ "measure": { "metric": "jump_height", "bound": "exactly", "value": 3, "unit": "tiles" } });
     let design = json!({
         "title": "Sprung", "template": "platformer-2d", "style": [], "tile_size": null, "frame_rate": null,
-        "refusal": null, "reports": [], "assets": [],
+        "refusal": null, "reports": [], "assets": [], "aims": [],
         "requirements": [{ "line": 1, "quote": "3 Kacheln", "check": check }], "skipped": [], "assumptions": [],
     });
     fleet.project.write("design.json", design.to_string());

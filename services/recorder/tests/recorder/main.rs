@@ -1,5 +1,7 @@
 //! The recorder's own tests of a game, in a real browser, on a small game with switchable quirks.
 
+mod turns;
+
 use playproof_browser::{Browser, BrowserSettings};
 use playproof_proto::FindingKind::{self, *};
 use playproof_proto::web::{ContractLevel, Experiment, Playtest, Recording, Ruling, Tested, Trial};

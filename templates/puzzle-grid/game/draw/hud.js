@@ -14,7 +14,9 @@ class Hud {
     this.sprites = sprites;
     const keyOf = (/** @type {string} */ control) => keyLabel(game.controls[control][0]);
     const others = Object.keys(game.controls).filter((control) => !(control in sim.levels[0].steps));
-    this.hint = [`${DIRECTIONS.map(keyOf).join(" ")}: move`, ...others.map((name) => `${keyOf(name)}: ${name}`)].join("    ");
+    this.hint = [`${DIRECTIONS.map(keyOf).join(" ")}: move`, ...others.map((name) => `${keyOf(name)}: ${name}`)].join(
+      "    ",
+    );
   }
 
   /** @param {Pen} pen */
@@ -36,7 +38,8 @@ class Hud {
     const items = level.things.filter((thing) => thing.kind === "item");
     const pressed = level.switches.filter((cell) => state.board.blocks.includes(cell));
     if (level.switches.length > 0) counter(sprites.switch, `${pressed.length}/${level.switches.length}`);
-    if (items.length > 0) counter(sprites.item, `${items.filter((item) => state.board.used & item.bit).length}/${items.length}`);
+    if (items.length > 0)
+      counter(sprites.item, `${items.filter((item) => state.board.used & item.bit).length}/${items.length}`);
     if (state.board.keys > 0) counter(sprites.key, `${state.board.keys}`);
     x = par ? 478 : 552;
     counter(goldText("Moves"), `${state.moves}`);
@@ -59,12 +62,20 @@ class Hud {
   drawCheer(pen) {
     const { moves, level, cheer } = this.sim.state;
     const rise = Math.max(0, cheer - CHEER_TICKS + 8) * 3;
-    drawCentered(pen, headingText(moves <= (this.game.levels[level].par ?? 0) ? "Perfect!" : "Solved!"), SCREEN_W / 2, 64 + rise);
+    drawCentered(
+      pen,
+      headingText(moves <= (this.game.levels[level].par ?? 0) ? "Perfect!" : "Solved!"),
+      SCREEN_W / 2,
+      64 + rise,
+    );
   }
 
   /** @param {Pen} pen @param {boolean} isMuted */
   drawPause(pen, isMuted) {
-    const keys = [["Resume", this.input.keyFor("pause")], [isMuted ? "Sound on" : "Sound off", this.input.keyFor("mute")]];
+    const keys = [
+      ["Resume", this.input.keyFor("pause")],
+      [isMuted ? "Sound on" : "Sound off", this.input.keyFor("mute")],
+    ];
     const rows = keys.filter(([, code]) => code && !this.input.isTouched).map(([name, code]) => [name, keyLabel(code)]);
     drawPanel(pen, "Paused", rows, this.input.isTouched ? "Tap to go on" : this.hint, 1);
   }
@@ -73,8 +84,19 @@ class Hud {
   drawEnding(pen, age) {
     const { earlierMoves, moves, undos, tick } = this.sim.state;
     const par = this.game.levels.reduce((sum, level) => sum + (level.par ?? NaN), 0);
-    const rows = [["Moves", `${earlierMoves + moves}`], ["Par", `${par || ""}`], ["Undos", `${undos || ""}`], ["Time", clockText(tick)]];
+    const rows = [
+      ["Moves", `${earlierMoves + moves}`],
+      ["Par", `${par || ""}`],
+      ["Undos", `${undos || ""}`],
+      ["Time", clockText(tick)],
+    ];
     const again = this.input.isTouched ? "Tap" : keyLabel(this.input.keyFor("confirm") || this.input.keyFor("pause"));
-    drawPanel(pen, "All solved!", rows.filter(([, value]) => value), `${again} to play again`, within(age / ENDING_TICKS, 0, 1));
+    drawPanel(
+      pen,
+      "All solved!",
+      rows.filter(([, value]) => value),
+      `${again} to play again`,
+      within(age / ENDING_TICKS, 0, 1),
+    );
   }
 }

@@ -32,7 +32,8 @@ const EYES = { left: [2, 5], right: [6, 9], up: [], down: [4, 7] };
 
 /** @param {Skin} skin @param {Direction} facing @param {number} stride An index of `FEET`. */
 function paintHero({ colors, frames: [rows] }, facing, stride) {
-  const withEyes = (/** @type {string} */ row) => [...row].map((mark, x) => (EYES[facing].includes(x) ? "k" : mark)).join("");
+  /** @param {string} row */
+  const withEyes = (row) => [...row].map((mark, x) => (EYES[facing].includes(x) ? "k" : mark)).join("");
   const face = rows.map((row, y) => (y === 4 || y === 5 ? withEyes(row) : row));
   return outlined([...face, FEET[stride]], facing === "up" ? { ...colors, s: colors.h } : colors);
 }
@@ -101,10 +102,10 @@ function paintPit({ floor }, { colors }, isFilled) {
 
 /** Every picture of a game, each painted when it is first drawn. @param {Style} style */
 function spritesFor(style) {
-  const [theme, block] = [THEMES[style.theme], BLOCK_SKINS[style.block]];
+  const [theme, hero, block] = [THEMES[style.theme], HERO_SKINS[style.hero], BLOCK_SKINS[style.block]];
   const lamp = skinOf({ a: theme.light, b: darker(theme.face, 0.5) }, ...LAMP_FRAMES);
   return {
-    hero: lazily((/** @type {Direction} */ facing) => FEET.map((_, stride) => paintHero(HERO_SKINS[style.hero], facing, stride))),
+    hero: lazily((/** @type {Direction} */ facing) => FEET.map((_, stride) => paintHero(hero, facing, stride))),
     block: lazily((/** @type {boolean} */ isHome) => spriteOf(block, isHome ? { m: GLOW } : {})),
     exit: lazily((/** @type {boolean} */ isOpen) => paintExit(theme, isOpen)),
     pit: lazily((/** @type {boolean} */ isFilled) => paintPit(theme, block, isFilled)),

@@ -5,8 +5,16 @@ const BUMP_TICKS = 8;
 
 /** @type {Partial<Record<Effect, [keyof typeof SPRAYS, string]>>} */
 const BURSTS = {
-  push: ["dust", `${PAPER}90`], switch: ["ring", GLOW], open: ["sparks", GLOW], item: ["sparks", "#ffb8d8"], key: ["sparks", GOLD],
-  door: ["rubble", "#d89858"], pit: ["rubble", "#b0a8c0"], restart: ["ring", PAPER], level: ["confetti", GOLD], win: ["confetti", GLOW],
+  push: ["dust", `${PAPER}90`],
+  switch: ["ring", GLOW],
+  open: ["sparks", GLOW],
+  item: ["sparks", "#ffb8d8"],
+  key: ["sparks", GOLD],
+  door: ["rubble", "#d89858"],
+  pit: ["rubble", "#b0a8c0"],
+  restart: ["ring", PAPER],
+  level: ["confetti", GOLD],
+  win: ["confetti", GLOW],
 };
 
 /** Puts a level in the middle of the screen, below the bar. One that is too big is drawn smaller. */
@@ -47,7 +55,10 @@ class View {
     this.sprites = spritesFor(game.style);
     this.hud = new Hud(game, sim, input, this.sprites);
     this.outside = paintOutside(this.theme);
-    this.roomOf = lazily((/** @type {Level} */ level) => ({ ...paintRoom(level, this.theme), camera: new Camera(level) }));
+    this.roomOf = lazily((/** @type {Level} */ level) => ({
+      ...paintRoom(level, this.theme),
+      camera: new Camera(level),
+    }));
     pen.imageSmoothingEnabled = false;
   }
 
@@ -90,7 +101,9 @@ class View {
     const isLeaving = state.cheer > 0 && state.level + 1 < levels.length;
     const dark = Math.max(1 - (clock - this.enteredAt) / FADE_TICKS, isLeaving ? 1 - state.cheer / FADE_TICKS : 0);
     if (dark > 0) {
-      pen.fillStyle = `${INK}${Math.round(dark * 200).toString(16).padStart(2, "0")}`;
+      pen.fillStyle = `${INK}${Math.round(dark * 200)
+        .toString(16)
+        .padStart(2, "0")}`;
       pen.fillRect(0, 0, SCREEN_W, SCREEN_H);
     }
     hud.drawBar(pen);

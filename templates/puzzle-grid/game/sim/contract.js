@@ -65,7 +65,10 @@ function observerOf(level, index) {
       restarts: state.restarts,
     };
     // An undo or a restart may cross a wall, so only a step is reported on its way.
-    const { x, y } = state.past?.board === state.from && board !== level.start ? placeOf(level, state.from.at, board.at, state.busy) : places[board.at];
+    const { x, y } =
+      state.past?.board === state.from && board !== level.start
+        ? placeOf(level, state.from.at, board.at, state.busy)
+        : places[board.at];
     const player = { x, y, grounded: true, w: 0.8, h: 0.9 };
     return { status: state.status, player, goal: places[level.exit], items, entities, counters };
   };

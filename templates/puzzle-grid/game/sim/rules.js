@@ -21,7 +21,8 @@ const TILE_MARKS = { "#": "wall", " ": "wall", o: "switch", "*": "switch", G: "g
 function parseLevel({ name, rows }) {
   const [width, height] = [Math.max(...rows.map((row) => row.length)), rows.length];
   const marks = [...rows.map((row) => row.padEnd(width)).join("")];
-  const cellsOf = (/** @type {string} */ wanted) => marks.flatMap((mark, cell) => (wanted.includes(mark) ? [cell] : []));
+  const cellsOf = (/** @type {string} */ wanted) =>
+    marks.flatMap((mark, cell) => (wanted.includes(mark) ? [cell] : []));
   const isRim = (/** @type {number} */ cell) => cell < width || cell >= marks.length - width || (cell + 1) % width < 2;
   const things = cellsOf(Object.keys(THING_MARKS).join("")).map((cell, index) => ({
     kind: /** @type {ThingKind} */ (THING_MARKS[marks[cell]]),
@@ -31,7 +32,8 @@ function parseLevel({ name, rows }) {
   const [starts, exits] = [cellsOf("P"), cellsOf("E")];
   if (starts.length !== 1 || exits.length !== 1) throw new Error(`${name} needs one P and one E`);
   if (things.length > MOST_THINGS) throw new Error(`${name} has over ${MOST_THINGS} items, keys, doors and pits`);
-  if (marks.some((mark, cell) => isRim(cell) && TILE_MARKS[mark] !== "wall")) throw new Error(`${name} needs a wall all round`);
+  if (marks.some((mark, cell) => isRim(cell) && TILE_MARKS[mark] !== "wall"))
+    throw new Error(`${name} needs a wall all round`);
   /** @type {Level["thingAt"]} */
   const thingAt = marks.map(() => undefined);
   for (const thing of things) thingAt[thing.cell] = thing;
@@ -88,7 +90,12 @@ function moved(level, board, step) {
   const thing = thingOn(level, board, at);
   if (!thing) return { at, blocks, used, keys };
   if (thing.kind === "pit" || (thing.kind === "door" && keys === 0)) return null;
-  return { at, blocks, used: used | thing.bit, keys: keys + (thing.kind === "key" ? 1 : thing.kind === "door" ? -1 : 0) };
+  return {
+    at,
+    blocks,
+    used: used | thing.bit,
+    keys: keys + (thing.kind === "key" ? 1 : thing.kind === "door" ? -1 : 0),
+  };
 }
 
 /**

@@ -14,8 +14,23 @@ function createSimulation(game) {
 /** @param {Level[]} levels @returns {State} */
 function blankState([{ start }]) {
   return {
-    status: "playing", tick: 0, level: 0, board: start, from: start, past: null, busy: 0, cheer: 0, facing: "down",
-    down: [], heldFor: 0, queued: "", moves: 0, earlierMoves: 0, pushes: 0, undos: 0, restarts: 0,
+    status: "playing",
+    tick: 0,
+    level: 0,
+    board: start,
+    from: start,
+    past: null,
+    busy: 0,
+    cheer: 0,
+    facing: "down",
+    down: [],
+    heldFor: 0,
+    queued: "",
+    moves: 0,
+    earlierMoves: 0,
+    pushes: 0,
+    undos: 0,
+    restarts: 0,
   };
 }
 
@@ -86,8 +101,10 @@ function obey(level, state, control, listener) {
 function announce(level, before, after, listener) {
   listener(after.blocks === before.blocks ? "step" : "push", after.at);
   for (const thing of level.things) if ((after.used ^ before.used) & thing.bit) listener(thing.kind, thing.cell);
-  for (const cell of level.switches) if (after.blocks.includes(cell) && !before.blocks.includes(cell)) listener("switch", cell);
-  if (areSwitchesPressed(level, after) && !areSwitchesPressed(level, before)) for (const gate of level.gates) listener("open", gate);
+  for (const cell of level.switches)
+    if (after.blocks.includes(cell) && !before.blocks.includes(cell)) listener("switch", cell);
+  if (areSwitchesPressed(level, after) && !areSwitchesPressed(level, before))
+    for (const gate of level.gates) listener("open", gate);
   if (isExitOpen(level, after) && !isExitOpen(level, before)) listener("open", level.exit);
 }
 
