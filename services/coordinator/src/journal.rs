@@ -106,7 +106,7 @@ impl Journal {
         if !self.run.is_running() {
             // Writing it again would make the run look recent to `gc`.
             let summary = self.run.summary();
-            if self.store.summary(&self.run.id).await?.as_ref() != Some(&summary) {
+            if self.store.summary(&self.run.id).await.ok().flatten().as_ref() != Some(&summary) {
                 self.store.put_summary(&summary).await?;
             }
             for epoch in 0..=self.run.epoch {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use playproof_proto::{Report, RunId, RunState, Summary};
-use playproof_store::{PARALLEL_REQUESTS, Result, Stamp, Store};
+use playproof_store::{PARALLEL_REQUESTS, Result, Stamp, Store, StoreError};
 use tokio::sync::Mutex;
 
 use crate::{Journal, Run};
@@ -115,13 +115,20 @@ impl Runs {
     }
 }
 
+/// One damaged run, or one from a newer Playproof, must not hide the rest.
+fn unless_unreadable<T>(read: Result<Option<T>>) -> Result<Option<T>> {
+    let Err(StoreError::Unreadable { key, source }) = read else { return read };
+    tracing::warn!("a run is left out, since {key} cannot be read: {source}");
+    Ok(None)
+}
+
 async fn read_ended(store: &Store, run: RunId, stamp: Stamp) -> Result<Option<(RunId, (Stamp, Summary))>> {
-    Ok(store.summary(&run).await?.map(|summary| (run, (stamp, summary))))
+    Ok(unless_unreadable(store.summary(&run).await)?.map(|summary| (run, (stamp, summary))))
 }
 
 async fn read_open(store: &Store, known: Option<Journal>, run: RunId) -> Result<Option<(RunId, Journal)>> {
     let Some(mut journal) = known else {
-        return Ok(Journal::open(store, &run).await?.map(|journal| (run, journal)));
+        return Ok(unless_unreadable(Journal::open(store, &run).await)?.map(|journal| (run, journal)));
     };
     journal.read_on().await?;
     Ok(Some((run, journal)))

@@ -68,6 +68,18 @@ async fn a_listing_that_is_kept_follows_stops_resumes_and_deletions() {
 }
 
 #[tokio::test]
+async fn a_damaged_run_hides_no_other_and_is_not_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = &Store::in_folder(folder.path()).unwrap();
+    for name in ["whole", "damaged"] {
+        stopped(store, name, None).await;
+    }
+    std::fs::write(folder.path().join("summaries/damaged"), "half a summ").unwrap();
+    assert_eq!(sweep(store, soon(), false).await, ["whole"]);
+    assert_eq!(store.run_folders().await.unwrap(), [id("damaged")]);
+}
+
+#[tokio::test]
 async fn gc_takes_only_old_ended_runs_and_whole_batches() {
     let store = &Store::in_memory();
     submit(store, "running", None).await;
