@@ -58,7 +58,7 @@ pub async fn gather(task: &VerifyTask, case: &Case, blobs: &Blobs) -> Result<Vec
     let earlier = |kind, subject: &String, summary: &String, test: &Test, place, tape, tick: u32| {
         let (subject, summary, test) = (subject.clone(), summary.clone(), test.clone());
         Charge {
-            claim: Claim { kind, subject, summary, tape, ticks: (0, tick), place, test },
+            claim: Claim { kind, subject, summary, tape, ticks: (0, tick), place, test, by_model: false },
             origin: Origin::Earlier,
         }
     };
@@ -99,7 +99,7 @@ async fn is_a_tape(key: &Key<Tape>, task: &VerifyTask, blobs: &Blobs) -> Result<
     }
 }
 
-fn clip(text: &str) -> String {
+pub fn clip(text: &str) -> String {
     text.chars().take(MAX_TEXT).collect()
 }
 

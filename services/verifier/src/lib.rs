@@ -10,13 +10,14 @@ mod content;
 mod docket;
 mod findings;
 mod hearing;
+mod verdicts;
 #[cfg(test)]
 mod tests;
 
 use anyhow::{Result, bail};
 use playproof_proto::web::{Experiment, Recording};
 use playproof_proto::{
-    EditTask, Finding, FindingKind, Judgement, Key, Output, Reply, TICKS_PER_SECOND, Tape, Task, VerifyTask,
+    EditTask, Finding, Judgement, Key, Output, Reply, Tape, Task, VerifyTask,
 };
 use playproof_store::Blobs;
 
@@ -27,7 +28,6 @@ use crate::findings::Findings;
 use crate::hearing::{Agenda, recording};
 
 const MAX_CLIPS: usize = 12;
-const CLIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
 
 pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -> Result<Reply> {
     let mut answers = answers.iter();
@@ -103,6 +103,8 @@ pub async fn verify(task: &VerifyTask, answers: &[Vec<Output>], blobs: &Blobs) -
         findings: listed,
         fixed,
         deletion: content::deletion(&case),
+        model_claims: verdicts::count(task.claims.iter().filter(|claim| claim.by_model), &heard),
+        builtin_claims: verdicts::count(task.claims.iter().filter(|claim| !claim.by_model), &heard),
         play: case.playtest.summary,
     })))
 }
@@ -115,22 +117,12 @@ async fn load(task: &VerifyTask, blobs: &Blobs) -> Result<Case> {
     Ok(Case { spec: blobs.get(&task.play.spec).await?, playtest: blobs.get(&task.playtest).await?, best })
 }
 
-/// The seconds up to the fault, and a moment after it.
 async fn film(finding: &Finding, blobs: &Blobs) -> Result<Option<Experiment>> {
-    let (Some(tape), Some(tick)) = (&finding.tape, finding.tick) else { return Ok(None) };
-    let last = match finding.kind {
-        FindingKind::BootFailure => 0,
-        // Filming the tick that hangs would only wait for the watchdog again.
-        FindingKind::Hang => tick.saturating_sub(1),
-        _ => tick.saturating_add(TICKS_PER_SECOND),
-    };
-    if last == 0 {
-        return Ok(None);
-    }
+    let (Some(tape), Some((first, last))) = (&finding.tape, finding.clip_ticks()) else { return Ok(None) };
     let tape = blobs.put(&Tape { ticks: last, ..blobs.get(tape).await?.cut(last) }).await?;
     Ok(Some(Experiment::Film {
         tape,
-        ticks: (last.saturating_sub(CLIP_TICKS), last),
+        ticks: (first, last),
         label: finding.id.clone(),
     }))
 }
