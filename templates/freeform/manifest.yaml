@@ -15,7 +15,6 @@ metrics:
   input_delay: { min: 0, max: 1, default: 0.017 }
   can_run: { min: 0, max: 1, default: 1 }
   item_count: { min: 0, max: 10000, default: 10 }
-  level_count: { min: 1, max: 100, default: 1 }
   endless: { min: 0, max: 1, default: 0 }
   has_goal: { min: 0, max: 1, default: 0 }
   completion_time: { min: 0, max: 600, default: 40 }

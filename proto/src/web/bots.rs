@@ -76,6 +76,16 @@ pub struct Exploration {
     pub ticks: u64,
 }
 
+/// What came of playing toward a spec's aims.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Steered {
+    pub play: PolicyPlay,
+    /// How many distinct entities of each kind that play met.
+    pub entities: BTreeMap<String, u32>,
+    /// For a game that was won, and has no goal for the usual newbie to head for.
+    pub newbie: Option<PersonaPlay>,
+}
+
 /// How a model's policy did. All but the two counts come from replaying `tape` without the policy.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PolicyPlay {

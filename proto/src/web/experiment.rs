@@ -91,7 +91,7 @@ pub enum Recording {
         personas: Vec<PersonaPlay>,
         tested: Tested,
     },
-    Steered(PolicyPlay),
+    Steered(Box<super::Steered>),
     Tested(Tested),
     Playback(Playback),
     Policy(PolicyPlay, Playback),

@@ -42,7 +42,7 @@ async fn record(
         }
         Experiment::Turns { start } => crate::turns::record(game, &get(start, blobs).await?).await?,
         Experiment::Steer { start, aims } => {
-            Recording::Steered(crate::steer::steer(game, &get(start, blobs).await?, aims).await?)
+            Recording::Steered(Box::new(crate::steer::steer(game, &get(start, blobs).await?, aims).await?))
         }
         Experiment::Probe { start } => {
             Recording::Probes(playproof_bots::probe(game, &get(start, blobs).await?).await?)

@@ -37,7 +37,14 @@ impl Gathered {
                 (self.search, self.probes, self.personas) = (*search, probes, personas);
                 self.tests.push(tested);
             }
-            Recording::Steered(play) => crate::policy::add_evidence(self, &play),
+            Recording::Steered(steered) => {
+                crate::policy::add_evidence(self, &steered.play);
+                for (kind, count) in steered.entities {
+                    let known = self.search.entities.entry(kind).or_default();
+                    *known = count.max(*known);
+                }
+                self.personas.extend(steered.newbie);
+            }
             Recording::Tested(tested) => self.tests.push(tested),
             Recording::Footage(footage) => self.footage.push(footage),
             Recording::Broken(sighting) => self.broken.push(sighting),

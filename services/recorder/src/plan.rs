@@ -70,7 +70,8 @@ async fn guided(survey: &Survey, gathered: &Gathered, blobs: &Blobs) -> Result<V
         None => None,
     };
     let play = |persona| {
-        (has_player(survey) && !survey.has_turns).then(|| Experiment::Persona {
+        let has_played = survey.has_turns || gathered.personas.iter().any(|play| play.persona == persona);
+        (has_player(survey) && !has_played).then(|| Experiment::Persona {
             persona,
             start: start.clone(),
             guide: guide.clone(),
