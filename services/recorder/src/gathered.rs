@@ -38,6 +38,9 @@ impl Gathered {
                 self.tests.push(tested);
             }
             Recording::Steered(steered) => {
+                if steered.play.is_won && !self.search.is_won() {
+                    self.search.tour = Some(steered.play.tape.clone());
+                }
                 crate::policy::add_evidence(self, &steered.play);
                 for (kind, count) in steered.entities {
                     let known = self.search.entities.entry(kind).or_default();
