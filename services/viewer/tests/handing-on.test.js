@@ -28,7 +28,7 @@ function unzip(zip) {
 }
 
 test("one page plays from disk, asks for no other file, and lists the hashes of those that it holds", async (t) => {
-  const { html } = await json(`export ${(await busy()).run} --html alone/game.html`);
+  const { html } = await json(`export ${(await busy()).run} --html alone/game.html --force`);
   assert.deepEqual([html.sha256, html.warnings], [sha256(readFileSync(path("alone/game.html"))), []]);
   const page = await open(t, `${pathToFileURL(path("alone/game.html"))}`);
   assert.deepEqual(await (await gameIn(page)).evaluate(() => parts), PARTS);

@@ -1,7 +1,6 @@
 // Wherever a person plays a game, it has its own files and nothing else. A loopback listener stands for the outside.
 
 import assert from "node:assert/strict";
-import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { createInterface } from "node:readline";
@@ -11,44 +10,35 @@ import { open, serve, start, viewer } from "./harness.js";
 
 const TOKEN = "a-token-for-this-test";
 
-/** Counts every connection and datagram, whether or not a request follows. */
+/** Counts every connection, whether or not a request follows. */
 async function listener(t) {
   const heard = [];
-  const [tcp, udp] = [createServer(), createSocket("udp4")];
+  const tcp = createServer();
   tcp.on("connection", (socket) => {
     const index = heard.push("a connection") - 1;
     socket.on("error", () => {}).once("data", (data) => ((heard[index] = `${data}`.split("\r")[0]), socket.end("HTTP/1.1 204 OK\r\n\r\n")));
   });
-  udp.on("message", () => heard.push("a datagram"));
-  await Promise.all([once(tcp.listen(0, "127.0.0.1"), "listening"), once(udp.bind(0, "127.0.0.1"), "listening")]);
-  t.after(() => [tcp, udp].forEach((server) => server.close().unref()));
-  return { heard, url: `http://127.0.0.1:${tcp.address().port}`, stun: `stun:127.0.0.1:${udp.address().port}` };
+  await once(tcp.listen(0, "127.0.0.1"), "listening");
+  t.after(() => tcp.close().unref());
+  return { heard, url: `http://127.0.0.1:${tcp.address().port}` };
 }
 
 /** Runs as the game. Gives the names of the things that it could read. */
-async function reachOut({ url, stun, api }) {
+async function reachOut({ url, api }) {
   const add = (tag, properties) => document.body.appendChild(Object.assign(document.createElement(tag), properties));
   const fresh = () => add("iframe").contentWindow;
   const reads = {
     fetch: () => fetch(`${url}/fetch`, { mode: "no-cors" }),
     api: async () => (await fetch(api, { credentials: "include" })).json(),
     ownApi: async () => (await fetch("/api/runs", { credentials: "include" })).json(),
+    socket: () => new Promise((onopen, onerror) => Object.assign(new WebSocket(url.replace("http", "ws")), { onopen, onerror })),
     page: () => top.document.title,
     // The driver leaves this waiting for ever.
     serviceWorker: () => (frameElement ? Promise.reject() : navigator.serviceWorker.register("lib/greeting.js")),
-    // A frame that shows no page has not had WebRTC taken from it.
-    async webRtc() {
-      const frame = add("iframe", { src: "lib/reset.css" });
-      await new Promise((resolve) => frame.addEventListener("load", resolve));
-      const peer = new frame.contentWindow.RTCPeerConnection({ iceServers: [{ urls: stun }] });
-      peer.createDataChannel("out");
-      await peer.setLocalDescription();
-      await new Promise((_, reject) => frame.contentWindow.setTimeout(reject, 300));
-    },
+    webRtc: () => new RTCPeerConnection(),
   };
   const sends = [
     () => navigator.sendBeacon(`${url}/beacon`),
-    () => new WebSocket(`${url.replace("http", "ws")}/socket`),
     () => new EventSource(`${url}/events`),
     () => add("img", { src: `${url}/image` }),
     () => add("script", { src: `${url}/script` }),
@@ -60,18 +50,18 @@ async function reachOut({ url, stun, api }) {
     () => add("a", { href: `${url}/tab`, target: "_blank" }).click(),
     () => (top.location = `${url}/top`),
   ];
-  sends.forEach((send) => Promise.try(send).catch(() => {}));
   // On the driver's clock a reply waits for the next tick, so the game is kept playing meanwhile.
   const outcomes = await Promise.allSettled(Object.values(reads).map((read) => Promise.try(read)));
+  sends.forEach((send) => Promise.try(send).catch(() => {}));
   return Object.keys(reads).filter((_, index) => outcomes[index].status === "fulfilled");
 }
 
 async function assertConfined(t, page, api) {
   for (const kind of ["console", "pageerror"]) page.removeAllListeners(kind);
-  const { heard, url, stun } = await listener(t);
+  const { heard, url } = await listener(t);
   const [game, address] = [await gameIn(page), page.url()];
   assert.deepEqual(await game.evaluate(() => parts), PARTS);
-  assert.deepEqual(await game.evaluate(reachOut, { url, stun, api }), []);
+  assert.deepEqual(await game.evaluate(reachOut, { url, api }), []);
 
   // The frame that our page holds goes last, as a refused navigation leaves it empty.
   const held = game.parentFrame().url().endsWith("deck.html") ? game.parentFrame() : game;

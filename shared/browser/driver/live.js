@@ -3,10 +3,11 @@
 // There the window really gains and loses the focus, is hidden, and has another density. The game must notice
 // none of it, or its tape would not replay in the harness.
 /** @import { Step, Win } from "./types.js" */
-import { define, onWindow, stage, wrap } from "./stage.js";
+import { afterNew, define, onWindow, stage, wrap } from "./stage.js";
 import { clock } from "./clock.js";
 import { faults } from "./faults.js";
 import { intercept } from "./loads.js";
+import { holdEvents } from "./assets.js";
 import { register, requestReload } from "./calls.js";
 import { isStale, setDrawing } from "./drawing.js";
 import { contract } from "./contract.js";
@@ -55,6 +56,8 @@ function emulateFocus(win) {
 
 onWindow((win) => {
   emulateFocus(win);
+  // A socket that a security policy refuses fails without closing, and time must not wait for it.
+  afterNew(win, "WebSocket", (socket) => holdEvents(win, socket, ["error", "close"], ["error", "close"]));
   intercept(win, ["focus", "blur", "focusin", "focusout", "visibilitychange", "resize", "gamepadconnected"]);
   define(win.document, "hidden", () => false);
   define(win.document, "visibilityState", () => "visible");
