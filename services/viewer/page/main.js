@@ -29,6 +29,8 @@ const SECTIONS = [
 
 const main = h("main", { tabindex: -1 });
 const sections = h("nav", { "aria-label": "Sections" });
+const status = h("span", { class: "connection", role: "status" });
+const trouble = h("p", { class: "trouble bad", role: "alert" });
 let leave = new AbortController();
 let shownSubject = "";
 
@@ -62,13 +64,6 @@ function topBar() {
     svg("rect", { width: 24, height: 24, rx: 6 }),
     svg("path", { d: "M6.5 12.5l4 4 7-9" }),
   );
-  const status = h("span", { class: "connection", role: "status" }, isLive ? "Live" : "Report");
-  status.dataset.state = isLive ? "found" : "file";
-  for (const [state, text] of Object.entries({ found: "Live", lost: "No connection" })) {
-    connection.addEventListener(state, () => {
-      if (status.dataset.state !== state) [status.dataset.state, status.textContent] = [state, text];
-    });
-  }
   const dialog = shortcutsDialog();
   const help = iconButton("keyboard", "Keyboard shortcuts", () => dialog.showModal());
   const theme = iconButton("theme", "Light or dark", switchTheme);
@@ -76,6 +71,21 @@ function topBar() {
   theme.setAttribute("aria-keyshortcuts", "t");
   const brand = h("a", { class: "brand", href: "#/" }, logo, h("span", {}, "Playproof"));
   return h("header", { class: "top" }, h("div", {}, brand, sections, status, help, theme), dialog);
+}
+
+/** @param {string} state @param {string} label @param {string} [cause] */
+function showConnection(state, label, cause = "") {
+  // Writing the same words again would have them read aloud again.
+  if (status.textContent === label && trouble.textContent === cause) return;
+  [status.dataset.state, status.textContent, trouble.textContent] = [state, label, cause];
+}
+
+/** @param {Event} event */
+function onLost(event) {
+  const { error } = /** @type {ErrorEvent} */ (event);
+  // That is how `fetch` fails when nothing answers.
+  if (error instanceof TypeError) showConnection("lost", "No connection");
+  else showConnection("lost", "Out of date", `This page is out of date: ${error.message}`);
 }
 
 function switchTheme() {
@@ -87,7 +97,10 @@ function switchTheme() {
 }
 
 if (isLive) document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
-document.body.replaceChildren(topBar(), main);
+document.body.replaceChildren(topBar(), trouble, main);
+showConnection(isLive ? "found" : "file", isLive ? "Live" : "Report");
+connection.addEventListener("found", () => showConnection("found", "Live"));
+connection.addEventListener("lost", onLost);
 listenForShortcuts();
 addEventListener("hashchange", show);
 await show();

@@ -79,7 +79,10 @@ export interface Run extends Summary {
   bases: Record<number, number>;
   /** By the key of a finding's clip, the ticks that it shows. */
   clip_ticks: Record<string, [number, number]>;
+  /** The newest. A tab gets the one that judged its version in its place. */
   doc: Doc;
+  /** Oldest first, each with the number of the last version that it judged. */
+  earlier_docs: [number, Doc][];
   timeline: Span[];
   waits: { stage: string; reason: string; until: { time?: number; answered?: string } }[];
   /** What a command needs to reach the same store, such as ` --home DIR`. */

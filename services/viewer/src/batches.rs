@@ -19,7 +19,7 @@ pub struct Sides {
 }
 
 pub async fn list(State(viewer): State<Viewer>) -> ApiResult<Json<Value>> {
-    let (batches, summaries) = (viewer.store.batches().await?, viewer.runs.summaries().await?);
+    let (batches, summaries) = (viewer.store.batches().await?, viewer.recent_summaries().await?);
     let batches = playproof_batch::overviews(batches, &summaries);
     Ok(Json(json!({ "batches": batches, "flags": &*viewer.flags })))
 }

@@ -11,7 +11,7 @@ use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use playproof_coordinator::Run;
-use playproof_proto::{Entry, Event, Problem, RunId, content_hash};
+use playproof_proto::{Entry, Event, Key, Problem, RunId, Spec, content_hash};
 
 use crate::Viewer;
 use crate::error::ApiResult;
@@ -24,7 +24,24 @@ const FORGOTTEN_AFTER: Duration = Duration::from_secs(30);
 pub struct History {
     pub run: Run,
     pub timeline: Timeline,
+    /// Each spec that a later one replaced, with the number of the last version that it judged.
+    pub earlier_specs: Vec<(usize, Key<Spec>)>,
     entries: usize,
+}
+
+impl History {
+    fn apply(&mut self, entry: &Entry) {
+        let spec = self.run.spec.clone();
+        let last_judged = self.run.versions.iter().rposition(|version| !version.reason.is_empty());
+        self.run.apply(entry);
+        self.timeline.apply(entry, &self.run);
+        self.entries += 1;
+        if let (Some(spec), Some(index)) = (spec, last_judged)
+            && self.run.spec.as_ref() != Some(&spec)
+        {
+            self.earlier_specs.push((index + 1, spec));
+        }
+    }
 }
 
 /// The runs that pages have asked for lately, and when.
@@ -45,15 +62,17 @@ impl Viewer {
             (Some(known), _) => known,
             (None, Some(Entry { event: Event::Submitted(request), at, .. })) => {
                 let run = Run::new(id.clone(), (**request).clone(), *at);
-                Arc::new(History { run, timeline: Timeline::default(), entries: 0 })
+                Arc::new(History {
+                    run,
+                    timeline: Timeline::default(),
+                    earlier_specs: Vec::new(),
+                    entries: 0,
+                })
             }
             (None, _) => bail!(missing()),
         };
         for entry in &entries {
-            let History { run, timeline, entries } = Arc::make_mut(&mut history);
-            run.apply(entry);
-            timeline.apply(entry, run);
-            *entries += 1;
+            Arc::make_mut(&mut history).apply(entry);
         }
         ensure!(!history.run.is_deleted, missing());
         self.followed

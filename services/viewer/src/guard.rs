@@ -16,7 +16,9 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 const SHORTEST_TOKEN: usize = 16;
-const SIGN_IN: &str = r#"<main><form class="card empty"><h3>This viewer needs a token</h3>
+const SIGN_IN: &str = r#"<header class="top"><div>
+<span class="brand"><img src="page/icon.svg" alt="" width="24" height="24">Playproof</span></div></header>
+<main><form class="card empty"><h3>This viewer needs a token</h3>
 <div>Use the link that <code>playproof view</code> printed, or give the value of <code>PLAYPROOF_VIEW_TOKEN</code>.</div>
 <div class="tools"><input name="token" type="password" aria-label="Token" required autofocus>
 <button class="primary">Open</button></div></form></main>"#;

@@ -1,6 +1,7 @@
 //! Chooses what goes into one run's report file.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use playproof_proto::{Asset, AssetOutcome, File, Key, Part, RunId, VersionReport};
@@ -14,8 +15,11 @@ const FOOTAGE_BYTES: usize = 12 << 20;
 /// versions' footage from the newest, and the stills that models were shown.
 pub async fn run_report(viewer: &Viewer, id: &RunId) -> Result<Bundle> {
     let mut view = run::view(viewer, id).await?;
-    // The file will be read on other machines.
+    // The file will be read on other machines, which need not learn this one's folders.
     view.flags.clear();
+    if let Some(name) = Path::new(&view.report.summary.name).file_name() {
+        view.report.summary.name = name.to_string_lossy().into_owned();
+    }
     let mut bundle = Bundle::new(format!("runs/{id}"));
     bundle.add(format!("runs/{id}"), &view)?;
 

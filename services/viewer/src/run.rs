@@ -28,6 +28,8 @@ pub struct RunView {
     /// By the key of a finding's clip, the ticks that it shows.
     clip_ticks: BTreeMap<String, (u32, u32)>,
     doc: Doc,
+    /// Oldest first, each with the number of the last version that it judged.
+    earlier_docs: Vec<(usize, Doc)>,
     timeline: Vec<Span>,
     waits: Vec<WaitView>,
     pub flags: String,
@@ -51,6 +53,10 @@ pub async fn view(viewer: &Viewer, id: &RunId) -> Result<RunView> {
         Some(spec) => viewer.store.blobs(id).get(spec).await?,
         None => Spec::default(),
     };
+    let mut earlier_docs = Vec::new();
+    for (last, spec) in &history.earlier_specs {
+        earlier_docs.push((*last, Doc::of(viewer.store.blobs(id).get(spec).await?)));
+    }
     let waits = run.waits().map(|(job, wait)| WaitView {
         stage: run.jobs[job].job.task.stage(),
         reason: wait.reason.clone(),
@@ -72,6 +78,7 @@ pub async fn view(viewer: &Viewer, id: &RunId) -> Result<RunView> {
             .filter_map(|finding| Some((finding.clip.as_ref()?.as_str().to_owned(), finding.clip_ticks()?)))
             .collect(),
         doc: Doc::of(spec),
+        earlier_docs,
         timeline: history.timeline.spans.clone(),
         waits: waits.collect(),
         flags: viewer.flags.to_string(),

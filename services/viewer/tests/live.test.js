@@ -78,7 +78,8 @@ test("a waiting run, an interrupted one and a stopped one, and a server that goe
   await run("stop last", variables);
   await sees(page, "The run was stopped");
   await sees(page.locator(".steps"), "playproof resume");
-  await page.getByRole("link", { name: "Findings" }).click();
+  assert.equal(await page.getByRole("link", { name: "Findings" }).count(), 0);
+  await page.goto(`${page.url()}/findings`);
   await sees(page, "No version was judged");
 
   await page.goto(`${url}#/runs?state=passed`);

@@ -69,6 +69,28 @@ test("with a token, nothing of the store is shown without it", async (t) => {
   assert.equal(await page.evaluate(() => document.cookie), "");
 });
 
+test("a note is refused from another origin, and without the token", async () => {
+  const { run: id } = await repaired();
+  const [local, guarded] = [await viewer(), await serve("", { PLAYPROOF_VIEW_TOKEN: TOKEN })];
+  const authorization = `Bearer ${TOKEN}`;
+  // An empty note gets past the guard and no further, so the run stays as it is.
+  for (const [server, headers, answer] of [
+    [local, { origin: new URL(local.url).origin }, /a note has/],
+    [local, { origin: "http://other.example" }, /only its own page/],
+    [local, { origin: "null" }, /only its own page/],
+    [guarded, { authorization }, /a note has/],
+    [guarded, { authorization, origin: "null" }, /only its own page/],
+    [guarded, {}, /needs its token/],
+  ]) {
+    const response = await fetch(new URL(`api/runs/${id}/notes`, server.url), {
+      method: "POST",
+      headers: { "content-type": "application/json", ...headers },
+      body: JSON.stringify({ text: "" }),
+    });
+    assert.match(await response.text(), answer, JSON.stringify(headers));
+  }
+});
+
 test("a short token and a taken address are refused with the cause", async () => {
   const short = await run("view --no-open --listen 127.0.0.1:0", { PLAYPROOF_VIEW_TOKEN: "abc" });
   assert.ok(short.code === 2 && short.stderr.includes("fewer than 16"), short.stderr);

@@ -13,6 +13,7 @@ use url::Url;
 
 use crate::Exit;
 use crate::args::ViewArgs;
+use crate::commands::export::write_file;
 use crate::commands::play::open_browser;
 use crate::drive::on_interrupt;
 use crate::home::Home;
@@ -57,7 +58,9 @@ pub async fn view(args: ViewArgs, home: &Home, printer: Printer) -> Result<Exit>
 
     let interrupted = on_interrupt()?;
     printer.print(&json!({ "url": url.as_str() }), || format!("View at {url} (Ctrl-C to stop)"));
-    if !args.no_open && std::io::stdout().is_terminal() && !open_browser(&url) {
+    // A browser gets the address on its command line, where a token must not be.
+    let may_open = !args.no_open && url.query().is_none();
+    if may_open && std::io::stdout().is_terminal() && !open_browser(&url) {
         printer.note("No browser would open; use the address above.");
     }
     let serving = axum::serve(listener, router(viewer(home), access));
@@ -70,13 +73,5 @@ pub fn viewer(home: &Home) -> Viewer {
 }
 
 pub fn write_html(bundle: &Bundle, path: &Path) -> Result<()> {
-    write_file(path, bundle.to_html()?)
-}
-
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let written =
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, content));
-    Ok(written.map_err(|error| {
-        Problem::new(format!("cannot write {}: {error}", path.display()), "choose another file")
-    })?)
+    Ok(write_file(path, bundle.to_html()?.as_bytes())?)
 }

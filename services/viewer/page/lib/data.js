@@ -12,7 +12,7 @@ const REST = 10;
 export const isLive = !embedded;
 /** The route to show when the address names none. */
 export const home = embedded?.home ?? "runs";
-/** Dispatches `lost` when the server stops answering, and `found` when it answers. */
+/** Dispatches `found` on each answer, and `lost`, an `ErrorEvent`, when a page can no longer be kept up to date. */
 export const connection = new EventTarget();
 
 /** @type {Map<string, string>} */
@@ -57,13 +57,17 @@ export async function watch(path, signal, show) {
   if (embedded) return show(await get(path));
   let shown = await request(path, { signal });
   show(JSON.parse(shown));
+  /** @param {unknown} error */
+  function lose(error) {
+    if (!signal.aborted) connection.dispatchEvent(new ErrorEvent("lost", { error }));
+    return shown;
+  }
   async function poll() {
     const began = performance.now();
-    const text = document.hidden ? shown : await request(path, { signal }).catch(() => null);
+    const text = document.hidden ? shown : await request(path, { signal }).catch(lose);
     if (signal.aborted) return;
-    connection.dispatchEvent(new Event(text === null ? "lost" : "found"));
     setTimeout(poll, Math.min(SLOWEST_POLL_MS, Math.max(POLL_MS, REST * (performance.now() - began))));
-    if (text !== null && text !== shown) show(JSON.parse((shown = text)));
+    if (text !== shown) show(JSON.parse((shown = text)));
   }
   setTimeout(poll, POLL_MS);
 }
@@ -89,7 +93,10 @@ export function fileUrl(key) {
 async function request(path, options) {
   const response = await fetch(`api/${path}`, options);
   const text = await response.text();
-  if (response.ok) return text;
+  if (response.ok) {
+    connection.dispatchEvent(new Event("found"));
+    return text;
+  }
   const isJson = response.headers.get("content-type") === "application/json";
   throw new Error(isJson ? JSON.parse(text).error : text || response.statusText);
 }

@@ -62,3 +62,11 @@ export function words(id) {
 export function sentence(text) {
   return text.replace(/^[a-z](?=[a-z']*(?:[ ,:;]|$))/, (letter) => letter.toUpperCase());
 }
+
+/**
+ * A run goes by its doc's title, or else by the last part of the path that it was given.
+ * @param {{ title: string, name: string }} run
+ */
+export function runName({ title, name }) {
+  return title || (name.split("/").findLast(Boolean) ?? name);
+}

@@ -2,10 +2,10 @@
 
 import { watch } from "../lib/data.js";
 import { h, redraw } from "../lib/dom.js";
-import { date, dollars, duration, number, score } from "../lib/format.js";
+import { date, dollars, duration, number, runName, score } from "../lib/format.js";
 import { currentRoute, href } from "../lib/route.js";
 import { badge, icon } from "../lib/ui.js";
-import { fate, numbered } from "../parts/judged.js";
+import { earlierDoc, fate, numbered } from "../parts/judged.js";
 import { changesTab } from "../tabs/changes.js";
 import { docTab } from "../tabs/doc.js";
 import { findingsTab } from "../tabs/findings.js";
@@ -20,6 +20,8 @@ import { timelineTab } from "../tabs/timeline.js";
 
 /** @type {Tab[]} */
 const TABS = [overviewTab, docTab, findingsTab, footageTab, mapTab, playTab, changesTab, timelineTab, modelsTab];
+/** These are empty until a version is known, so until then only an address leads to them. */
+const OF_A_VERSION = new Set([findingsTab, footageTab, mapTab, playTab, changesTab]);
 
 /** @param {Visit} visit */
 export async function runPage({ path, signal, setTitle }) {
@@ -30,16 +32,19 @@ export async function runPage({ path, signal, setTitle }) {
   let erase = new AbortController();
   signal.addEventListener("abort", () => erase.abort());
 
-  await watch(`runs/${path[1]}`, signal, (/** @type {Run} */ run) => {
+  await watch(`runs/${path[1]}`, signal, (/** @type {Run} */ sent) => {
     const { query } = currentRoute();
-    const tabs = TABS.filter((tab) => tab.isShown?.(run) ?? true);
+    const chosen = numbered(sent, query.get("v"));
+    const version = chosen ?? numbered(sent, sent.best) ?? sent.versions.at(-1) ?? null;
+    const run = { ...sent, doc: earlierDoc(sent, version) ?? sent.doc };
+    const tabs = TABS.filter(
+      (tab) => (tab.isShown?.(run) ?? true) && (version || !OF_A_VERSION.has(tab) || tab.id === path[2]),
+    );
     const tab = tabs.find(({ id }) => id === path[2]) ?? tabs[0];
-    const chosen = numbered(run, query.get("v"));
-    const version = chosen ?? numbered(run, run.best) ?? run.versions.at(-1) ?? null;
     /** @type {TabVisit["link"]} */
     const link = (id, more) => href(`runs/${run.run}/${id}`, { v: chosen?.n, ...more });
 
-    setTitle(`${run.title || run.name} (${run.state})`);
+    setTitle(`${runName(run)} (${run.state})`);
     const tabLinks = tabs.map((one, index) => {
       const count = one.count?.(run, version);
       const props = {
@@ -79,7 +84,7 @@ export async function runPage({ path, signal, setTitle }) {
 function heading(run) {
   const tokens = run.usage.input_tokens + run.usage.output_tokens;
   const facts = [
-    run.title && run.name,
+    runName(run) !== run.name && run.name,
     h("code", {}, run.run),
     `${run.is_test ? "test, " : ""}model ${[...new Set([run.model, ...Object.values(run.roles)])].join(" and ")}, seed ${run.seed}`,
     date(run.started),
@@ -90,7 +95,7 @@ function heading(run) {
   return h(
     "div",
     { class: "heading" },
-    h("div", { class: "title" }, h("h1", {}, run.title || run.name), badge(run.state)),
+    h("div", { class: "title" }, h("h1", {}, runName(run)), badge(run.state)),
     h(
       "ul",
       { class: "facts" },

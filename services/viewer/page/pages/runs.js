@@ -2,7 +2,7 @@
 
 import { watch } from "../lib/data.js";
 import { h, redraw } from "../lib/dom.js";
-import { counted, date, dollars, duration, number, words } from "../lib/format.js";
+import { counted, date, dollars, duration, number, runName, words } from "../lib/format.js";
 import { currentRoute, href, remember, search } from "../lib/route.js";
 import { badge, command, empty, failure, meter, select, table } from "../lib/ui.js";
 
@@ -73,7 +73,7 @@ export function runsTable(runs) {
     h(
       "a",
       { class: "row-link", href: href(`runs/${run.run}`), "data-row": true },
-      h("b", {}, run.title || run.name),
+      h("b", {}, runName(run)),
       h("small", {}, run.run),
     ),
     badge(run.state),

@@ -32,6 +32,31 @@ export function numbered(run, n) {
 }
 
 /**
+ * The doc that judged a version, if it has been edited since. The version's checks hold that doc's line numbers.
+ * @param {Run} run
+ * @param {Version | null} version
+ */
+export function earlierDoc(run, version) {
+  return version && run.earlier_docs.find(([last]) => version.n <= last)?.[1];
+}
+
+/**
+ * The faults that were mended on the way to a version and have not come back, each as it was last seen.
+ * @param {Run} run
+ * @param {Version} version
+ */
+export function fixedBy(run, version) {
+  const line = run.versions.filter((one) => one === version || (one.kept && one.n < version.n));
+  const menders = new Map(line.flatMap((mender) => mender.fixed.map((id) => [id, mender])));
+  for (const { id } of confirmed(version)) menders.delete(id);
+  return [...menders].flatMap(([id, mender]) => {
+    const seenIn = line.findLast((one) => one.n < mender.n && one.findings.some((finding) => finding.id === id));
+    const finding = seenIn?.findings.find((one) => one.id === id);
+    return seenIn && finding ? [{ finding, seenIn, mender }] : [];
+  });
+}
+
+/**
  * A line that the designer could not read has only its number for an id.
  * @param {Check} check
  */

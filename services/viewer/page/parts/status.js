@@ -64,7 +64,7 @@ function wording(run) {
       if (!run.is_test)
         return [
           "The game works, and meets the doc",
-          `Version ${best.n} reaches the target and meets every requirement.`,
+          `Version ${best.n} reaches the target and meets every requirement.${unknowns(run)}`,
         ];
       return ["The game passes the test", `${run.reason}.${unknowns(run)}`];
     case "short":

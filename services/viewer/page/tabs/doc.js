@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { remember } from "../lib/route.js";
 import { card, mark, toneOf } from "../lib/ui.js";
-import { MATCHES_DOC, amount, checkName } from "../parts/judged.js";
+import { MATCHES_DOC, amount, checkName, earlierDoc } from "../parts/judged.js";
 
 /** @import { Block, Check, Doc, Tab, TabVisit, Version } from "../types.js" */
 
@@ -16,7 +16,8 @@ export const docTab = {
   label: "Doc",
   isShown: (run) => run.doc.blocks.length > 0,
   watches: (run) => run.doc,
-  draw({ run: { doc }, version, query, link }) {
+  draw({ run, version, query, link }) {
+    const { doc } = run;
     const checks = checksOf(doc, version);
     const places = placesOf(doc.blocks);
     const checksAt = Map.groupBy(checks, (check) => places(check.line));
@@ -57,6 +58,8 @@ export const docTab = {
     return h(
       "div",
       { class: "stack" },
+      earlierDoc(run, version) &&
+        h("p", { class: "caveat info" }, `This is the doc that version ${version?.n} was judged by. It has changed since.`),
       filter(checks, sheet, query.get("show") ?? ""),
       sheet,
       doc.assumptions.length > 0 && card({ title: "What was assumed" }, h("div", { class: "pad" }, assumed)),
@@ -65,7 +68,7 @@ export const docTab = {
 };
 
 /**
- * A version's own checks, which an earlier spec may have set; or else the spec's, as unknown.
+ * A version's own checks; or else the spec's, as unknown.
  * @param {Doc} doc
  * @param {Version | null} version
  * @returns {Check[]}

@@ -4,7 +4,7 @@ import { h, redraw } from "../lib/dom.js";
 import { clock, number, sentence, words } from "../lib/format.js";
 import { remember } from "../lib/route.js";
 import { badge, card, empty, icon, mark } from "../lib/ui.js";
-import { confirmed, findingLine, findingName, notJudged, severity } from "../parts/judged.js";
+import { confirmed, findingLine, findingName, fixedBy, notJudged, severity } from "../parts/judged.js";
 import { player } from "../parts/player.js";
 
 /** @import { Finding, Run, Tab, TabVisit, Version } from "../types.js" */
@@ -151,38 +151,17 @@ function history(id, run, link) {
 }
 
 /**
- * The faults of earlier versions that were mended on the way to this one.
  * @param {Run} run
  * @param {Version} version
  * @param {TabVisit["link"]} link
  */
 function fixed(run, version, link) {
-  const line = run.versions.filter((one) => one === version || (one.kept && one.n < version.n));
-  const back = new Set(confirmed(version).map((finding) => finding.id));
-  const items = line.flatMap((mender) =>
-    mender.fixed.flatMap((id) => {
-      const last = run.versions.findLast(
-        (one) => one.kept && one.n < mender.n && one.findings.some((finding) => finding.id === id),
-      );
-      const finding = last?.findings.find((one) => one.id === id);
-      if (!last || !finding || back.has(id)) return [];
-      const title = h(
-        "div",
-        { class: "line" },
-        h("b", {}, findingName(finding)),
-        h("small", {}, `fixed in v${mender.n}`),
-      );
-      const text = h("div", {}, title, h("p", {}, sentence(finding.summary)));
-      return [
-        h(
-          "a",
-          { class: "item", href: link("findings", { v: last.n, finding: id }), "data-row": true },
-          mark("fixed"),
-          text,
-        ),
-      ];
-    }),
-  );
+  const items = fixedBy(run, version).map(({ finding, seenIn, mender }) => {
+    const title = h("div", { class: "line" }, h("b", {}, findingName(finding)), h("small", {}, `fixed in v${mender.n}`));
+    const text = h("div", {}, title, h("p", {}, sentence(finding.summary)));
+    const href = link("findings", { v: seenIn.n, finding: finding.id });
+    return h("a", { class: "item", href, "data-row": true }, mark("fixed"), text);
+  });
   return (
     items.length > 0 &&
     card(

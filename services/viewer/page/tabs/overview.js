@@ -12,6 +12,7 @@ import {
   confirmed,
   fate,
   findingLine,
+  fixedBy,
   patchNotes,
   requirements,
 } from "../parts/judged.js";
@@ -60,7 +61,7 @@ function figures(run, version) {
     count("fail") > 0 && `${count("fail")} not met`,
     count("unknown") > 0 && `${count("unknown")} unknown`,
   ].filter(Boolean);
-  const mended = new Set(run.versions.filter((one) => one.kept && one.n <= version.n).flatMap((one) => one.fixed)).size;
+  const mended = fixedBy(run, version).length;
   const others = [
     mended > 0 && `${mended} fixed`,
     dismissed > 0 && `${counted(dismissed, "claim")} contradicted`,
@@ -71,7 +72,7 @@ function figures(run, version) {
     stat(
       run.is_test ? "Score" : `Score of version ${version.n}`,
       score(version.score),
-      run.is_test ? "Share of checks that pass, by weight" : [`Target ${score(run.target)}`, gain],
+      run.is_test ? basis(version) : [`Target ${score(run.target)}`, gain],
     ),
     asked.length > 0 &&
       stat("Requirements met", `${count("pass")} of ${asked.length}`, unmet.join(", ") || "All that the doc asks"),
@@ -92,6 +93,18 @@ function figures(run, version) {
       ),
     stats,
   ];
+}
+
+/**
+ * An undecided check earns nothing, so a game with no fault can score low.
+ * @param {Version} version
+ */
+function basis({ checks: all }) {
+  const asked = all.filter((check) => check.result !== "not_applicable");
+  const decided = asked.filter((check) => check.result !== "unknown");
+  return decided.length < asked.length
+    ? `${decided.length} of ${counted(asked.length, "check")} could be decided`
+    : "Share of checks that pass, by weight";
 }
 
 /**

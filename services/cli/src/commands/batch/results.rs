@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::{CompareArgs, FileArgs};
 use crate::Exit;
-use crate::commands::view::{write_file, write_html};
+use crate::commands::export::write_file;
+use crate::commands::view::write_html;
 use crate::home::Home;
 use crate::print::Printer;
 
@@ -47,7 +48,7 @@ pub async fn report(plan: &Plan, files: &FileArgs, home: &Home, printer: Printer
     let report = load(plan, &home.runs).await?;
     let id = &plan.batch.id;
     if let Some(path) = &files.csv {
-        write_file(path, runs_csv(&report))?;
+        write_file(path, &runs_csv(&report))?;
     }
     if let Some(path) = &files.html {
         write_html(&playproof_viewer::batch_file(&report)?, path)?;
@@ -85,7 +86,7 @@ pub async fn compare(args: CompareArgs, home: &Home, printer: Printer) -> Result
     let comparisons =
         playproof_batch::compare(Side { report: &a.0, model: a.1 }, Side { report: &b.0, model: b.1 })?;
     if let Some(path) = &args.files.csv {
-        write_file(path, comparison_csv(&comparisons))?;
+        write_file(path, &comparison_csv(&comparisons))?;
     }
     if let Some(path) = &args.files.html {
         write_html(&playproof_viewer::comparison_file(&comparisons)?, path)?;
