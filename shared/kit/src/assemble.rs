@@ -70,13 +70,11 @@ fn package_file(text: &str, files: &Files) -> Result<Bytes, String> {
     let wanted =
         PackageFile::parse(text).ok_or_else(|| format!("`{text}` is not written npm:NAME@VERSION/PATH"))?;
     let PackageFile { package, version, .. } = wanted;
-    let sources: [&dyn Fn(&str) -> Option<Bytes>; 2] =
-        [&|path| files.get(path).cloned(), &embedded::package_file];
-    let found = sources.into_iter().find_map(|read| {
+    let from = |read: &dyn Fn(&str) -> Option<Bytes>| {
         let installed: Description = serde_json::from_slice(&read(&wanted.description())?).ok()?;
         read(&wanted.path()).filter(|_| installed.version == version)
-    });
-    found.ok_or_else(|| {
+    };
+    from(&|path| files.get(path).cloned()).or_else(|| from(&embedded::package_file)).ok_or_else(|| {
         format!(
             "it needs {} at version {version}; run `npm install --save-exact {package}@{version}` in its folder",
             wanted.path()
