@@ -1,7 +1,7 @@
 // The small parts that every page is made of. Their looks are in styles/parts.css.
 
 import { h, svg } from "./dom.js";
-import { score, words } from "./format.js";
+import { score, sentence, words } from "./format.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {"good" | "bad" | "warn" | "info" | "plain"} Tone */
@@ -140,7 +140,7 @@ export function empty(title, ...advice) {
 /** @param {unknown} error */
 export function failure(error) {
   const cause = error instanceof Error ? error.message : `${error}`;
-  return h("div", { role: "alert" }, empty("This cannot be shown", cause));
+  return h("div", { role: "alert" }, empty("This cannot be shown", sentence(cause)));
 }
 
 /**

@@ -31,6 +31,8 @@ export async function runPage({ path, signal, setTitle }) {
   let liveParts = [];
   let erase = new AbortController();
   signal.addEventListener("abort", () => erase.abort());
+  const revealChoices = () => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo);
+  addEventListener("resize", revealChoices, { signal });
 
   await watch(`runs/${path[1]}`, signal, (/** @type {Run} */ sent) => {
     const { query } = currentRoute();
@@ -61,7 +63,7 @@ export async function runPage({ path, signal, setTitle }) {
       versionPicker(run, version, (v) => link(tab.id, { v })),
       bar,
     );
-    requestAnimationFrame(() => head.querySelectorAll("nav [aria-current]").forEach(scrollSidewaysTo));
+    requestAnimationFrame(revealChoices);
 
     const watched = JSON.stringify([tab.id, version?.n, version?.reason ?? run.state, tab.watches?.(run)]);
     if (watched === drawn) return liveParts.forEach((update) => update(run));
