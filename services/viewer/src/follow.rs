@@ -59,6 +59,8 @@ impl Viewer {
         let entries = self.store.entries(id, known.as_ref().map_or(0, |known| known.entries)).await?;
         let missing = || Problem::new(format!("there is no run {id}"), "it may have been deleted");
         let mut history = match (known, entries.first()) {
+            // A journal that was deleted between two looks has nothing new either.
+            (Some(_), None) if !self.store.has_journal(id).await? => bail!(missing()),
             (Some(known), _) => known,
             (None, Some(Entry { event: Event::Submitted(request), at, .. })) => {
                 let run = Run::new(id.clone(), (**request).clone(), *at);
