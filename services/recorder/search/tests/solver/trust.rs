@@ -49,5 +49,5 @@ async fn a_win_that_real_keys_do_not_repeat_is_no_proof() {
     let search =
         solve(&platformer(&["#      #", "# @  G #", "########"], json!({ "neverReallyWins": true }))).await;
     assert_eq!(kinds(&search), [FindingKind::FalseReport]);
-    assert!(matches!(search.goal, Reach::Undecided { .. }), "the goal is {:?}", search.goal);
+    assert!(matches!(search.goal, Reach::Unreachable { .. }), "the goal is {:?}", search.goal);
 }

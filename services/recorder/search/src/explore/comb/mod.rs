@@ -46,6 +46,7 @@ struct Comb<'a> {
     /// Where the page is, if the player is at rest there.
     live: Option<Moment>,
     work_limit: u64,
+    is_winning_again: bool,
     /// For each edge and way, the longest run that has come to it.
     edges: BTreeMap<(Key, Held), (u32, Facts)>,
     /// A jump this many ticks after a ledge has been seen to fail.
@@ -72,6 +73,7 @@ impl Explorer {
             gait,
             ground: Ground::default(),
             live: None,
+            is_winning_again: false,
             edges: BTreeMap::new(),
             too_late: GRACE + 1,
             waited: 0,
@@ -230,7 +232,11 @@ impl Comb<'_> {
         if self.explorer.has_ended_well && !had_won {
             self.win_again(key, errand).await?;
         }
-        if self.explorer.missing(self.lab).is_empty() { Err(Halt::FoundAll) } else { Ok(()) }
+        let is_done = match self.is_winning_again {
+            true => end.is_none() && !died,
+            false => self.explorer.missing(self.lab).is_empty(),
+        };
+        if is_done { Err(Halt::FoundAll) } else { Ok(()) }
     }
 
     /// The first win comes at the end of a long walk. Going straight there gives a tape fit to be a guide.
@@ -238,11 +244,14 @@ impl Comb<'_> {
         let stands = self.ground.stands.iter_mut();
         let put_off: Vec<_> = stands.map(|(&key, stand)| (key, std::mem::take(&mut stand.to_try))).collect();
         self.ground.stands.entry(key).and_modify(|stand| stand.to_try.push_back(errand));
+        self.is_winning_again = true;
         let ended = Box::pin(self.exhaust()).await;
+        self.is_winning_again = false;
         for (key, to_try) in put_off {
             self.ground.stands.entry(key).and_modify(|stand| stand.to_try.extend(to_try));
         }
         match ended {
+            Err(Halt::FoundAll) => Ok(()),
             Err(Halt::Unfit(_)) if self.explorer.missing(self.lab).is_empty() => Ok(()),
             ended => ended,
         }
