@@ -12,6 +12,7 @@ pub struct Gathered {
     pub seed: u64,
     /// The spec's.
     pub aims: std::collections::BTreeMap<String, f64>,
+    pub must_be_won: bool,
     /// `None` when the game does not start.
     pub survey: Option<Survey>,
     pub search: Search,
@@ -37,7 +38,8 @@ impl Gathered {
                 (self.search, self.probes, self.personas) = (*search, probes, personas);
                 self.tests.push(tested);
             }
-            Recording::Steered(steered) => {
+            Recording::Steered(mut steered) => {
+                self.search.ticks += std::mem::take(&mut steered.play.ticks);
                 if steered.play.is_won && !self.search.is_won() {
                     self.search.tour = Some(steered.play.tape.clone());
                 }

@@ -78,7 +78,12 @@ impl Recorder {
             return Ok(Reply::Need(task.tasks(supplied::experiments(tapes, blobs).await?)));
         };
         let spec = blobs.get(&task.spec).await?;
-        let mut gathered = Gathered { seed: task.seed, aims: spec.aims.clone(), ..Gathered::default() };
+        let mut gathered = Gathered {
+            seed: task.seed,
+            aims: spec.aims.clone(),
+            must_be_won: !spec.not_applicable.contains("completable"),
+            ..Gathered::default()
+        };
         recordings(answers, blobs).await?.into_iter().for_each(|recording| gathered.add(recording));
         if answers.len() < plan::WAVES {
             let wave = plan::wave(answers.len(), &gathered, blobs).await?;
@@ -106,7 +111,9 @@ impl Recorder {
             playtest.summary.notes.extend(notes);
         } else if playtest.summary.reached_gameplay && measure::is_wanted(&spec) {
             let (spec, playtest) = (task.spec.clone(), blobs.put(&playtest).await?);
-            return Ok(Reply::Need(task.tasks(vec![playproof_proto::web::Experiment::Measure { spec, playtest }])));
+            return Ok(Reply::Need(
+                task.tasks(vec![playproof_proto::web::Experiment::Measure { spec, playtest }]),
+            ));
         }
         // The reel opens with the play that was filmed last: the best.
         let mut footage = gathered.footage;

@@ -10,7 +10,7 @@
 //! In a game with turns, one experiment of wave 2 does the work of the solver, the probes and the personas.
 
 use anyhow::Result;
-use playproof_proto::web::{Experiment, Persona, Reach, Survey, Trial};
+use playproof_proto::web::{ContractLevel, Experiment, Persona, Reach, Survey, Trial};
 use playproof_proto::{FindingKind, TICKS_PER_SECOND, Tape};
 use playproof_store::Blobs;
 
@@ -36,7 +36,7 @@ pub async fn wave(number: usize, gathered: &Gathered, blobs: &Blobs) -> Result<V
 
 async fn unguided(
     survey: &Survey,
-    Gathered { aims, .. }: &Gathered,
+    Gathered { aims, must_be_won, .. }: &Gathered,
     blobs: &Blobs,
 ) -> Result<Vec<Experiment>> {
     let start = blobs.put(&survey.start).await?;
@@ -45,7 +45,13 @@ async fn unguided(
     if survey.has_turns {
         wave.push(Experiment::Turns { start: start.clone() });
     } else if !survey.controls.is_empty() {
-        wave.push(Experiment::Solve { start: start.clone() });
+        // With no place to head for, the solver would spend its whole budget to learn less than steering does.
+        let is_placeless =
+            survey.opening.as_ref().is_some_and(|state| state.goal.is_none() && state.items.is_empty());
+        let can_steer = !aims.is_empty() && survey.level == ContractLevel::Searchable;
+        if !(is_placeless && can_steer && *must_be_won) {
+            wave.push(Experiment::Solve { start: start.clone() });
+        }
         // After the solver, to whose results it adds.
         wave.extend(
             (!aims.is_empty()).then(|| Experiment::Steer { start: start.clone(), aims: aims.clone() }),

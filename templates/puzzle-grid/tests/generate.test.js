@@ -51,7 +51,7 @@ test("an unsolvable level gets one small change, which keeps it a puzzle", () =>
     [["#######", "#P..DE#", "#...###", "#####"], "added a key"],
     [["#######", "#P.DkE#", "#..####", "####"], "moved the key"],
     [["########", "#B.o.GE#", "#P...###", "#....#", "######"], "moved the block"],
-    [["########", "#P.Bo#E#", "########"], "opened the wall"],
+    [["########", "#P.Bo###", "#....#E#", "########"], "opened the wall"],
     [["#########", "#PBo###E#", "#########"], "drew new rooms"],
   ]) {
     const broken = gameOf(...rows);
