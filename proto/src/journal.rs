@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::web::Playtest;
 use crate::{
-    Baseline, BatchId, Budget, Candidate, Designed, Direction, File, Finding, Game, Job, JobId, Judgement, Key, Media, Policy,
-    Reply, Rubric, RunId, RunState, Severity, Spec,
+    Baseline, BatchId, Budget, Candidate, Designed, Direction, File, Finding, Game, Job, JobId, Judgement,
+    Key, Media, Policy, Reply, Rubric, RunId, RunState, Severity, Spec,
 };
 
 /// What the user asked for. Everything that decides the outcome is here, so any coordinator decides alike.

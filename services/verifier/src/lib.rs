@@ -10,15 +10,13 @@ mod content;
 mod docket;
 mod findings;
 mod hearing;
-mod verdicts;
 #[cfg(test)]
 mod tests;
+mod verdicts;
 
 use anyhow::{Result, bail};
 use playproof_proto::web::{Experiment, Recording};
-use playproof_proto::{
-    EditTask, Finding, Judgement, Key, Output, Reply, Tape, Task, VerifyTask,
-};
+use playproof_proto::{EditTask, Finding, Judgement, Key, Output, Reply, Tape, Task, VerifyTask};
 use playproof_store::Blobs;
 
 use crate::case::Case;
@@ -120,11 +118,7 @@ async fn load(task: &VerifyTask, blobs: &Blobs) -> Result<Case> {
 async fn film(finding: &Finding, blobs: &Blobs) -> Result<Option<Experiment>> {
     let (Some(tape), Some((first, last))) = (&finding.tape, finding.clip_ticks()) else { return Ok(None) };
     let tape = blobs.put(&Tape { ticks: last, ..blobs.get(tape).await?.cut(last) }).await?;
-    Ok(Some(Experiment::Film {
-        tape,
-        ticks: (first, last),
-        label: finding.id.clone(),
-    }))
+    Ok(Some(Experiment::Film { tape, ticks: (first, last), label: finding.id.clone() }))
 }
 
 /// The recorded plays over which the spec's expressions are tried: each one's name, tape and length.

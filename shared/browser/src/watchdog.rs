@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::system_info::GetProcessInfoParams;
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use crate::cdp::Cdp;
 
@@ -33,6 +33,8 @@ pub(crate) struct Usage {
     cpu: f64,
     /// Of the largest process.
     memory: u64,
+    /// One of them wants a core, though a busy machine may give it next to none.
+    is_runnable: bool,
 }
 
 impl Usage {
@@ -52,6 +54,7 @@ impl Usage {
         let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), false, memory_only);
         usage.memory = system.processes().values().map(sysinfo::Process::memory).max().unwrap_or(0);
+        usage.is_runnable = system.processes().values().any(|process| process.status() == ProcessStatus::Run);
         Ok(usage)
     }
 
@@ -79,7 +82,10 @@ impl Watchdog {
     pub fn check(&mut self, usage: Usage, ticks: u64) -> Option<Breach> {
         let spent = (usage.cpu - self.last_cpu.replace(usage.cpu).unwrap_or(usage.cpu)).max(0.0);
         self.allowance = (self.allowance - spent + ticks as f64 * EARNED_PER_TICK).min(self.limit);
-        self.idle_checks = if ticks == 0 && spent < 0.015 { self.idle_checks + 1 } else { 0 };
+        self.idle_checks = match ticks == 0 && spent < 0.015 {
+            true => self.idle_checks + u32::from(!usage.is_runnable),
+            false => 0,
+        };
         if usage.memory > MEMORY_LIMIT {
             Some(Breach::Memory)
         } else if self.allowance <= 0.0 {
@@ -99,7 +105,8 @@ mod tests {
     /// The first breach in ten minutes of checks that each find this much CPU used and ticks finished.
     fn breach(cpu: f64, ticks: u64) -> Option<Breach> {
         let mut watchdog = Watchdog::new(TICK_LIMIT);
-        (0..2400).find_map(|check| watchdog.check(Usage { cpu: cpu * f64::from(check), memory: 0 }, ticks))
+        let usage = |check| Usage { cpu: cpu * f64::from(check), memory: 0, is_runnable: cpu > 0.0 };
+        (0..2400).find_map(|check| watchdog.check(usage(check), ticks))
     }
 
     #[test]
@@ -117,6 +124,11 @@ mod tests {
     #[test]
     fn ticks_that_each_take_a_second_are_a_hang() {
         assert_eq!(breach(1.0, 1), Some(Breach::Busy));
+    }
+
+    #[test]
+    fn a_game_that_is_starved_of_cpu_is_not_idle() {
+        assert_eq!(breach(0.001, 0), None);
     }
 
     #[test]

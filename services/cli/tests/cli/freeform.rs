@@ -43,8 +43,8 @@ fn the_solver_wins_by_the_specs_counters_and_a_false_test_interface_is_caught() 
     }
     let report = command.finish().json(1);
     let version = &report["versions"][0];
-    let results =
-        ["fair_difficulty", "win_by_clearing", "rig_reset", "rig_score"].map(|id| &check(version, id)["result"]);
+    let results = ["fair_difficulty", "win_by_clearing", "rig_reset", "rig_score"]
+        .map(|id| &check(version, id)["result"]);
     assert_eq!(results, ["pass", "pass", "pass", "fail"]);
     assert!(confirmed_kinds(version).contains(&"spec_mismatch"));
 

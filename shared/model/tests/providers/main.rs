@@ -40,7 +40,7 @@ impl Bench {
             cast: [(ModelRole::Critic, catalog.casting("it").unwrap())].into(),
             ..Default::default()
         };
-        let task = Task::Build(BuildTask { spec: Key::new(String::new()), seed: 0 });
+        let task = Task::Build(BuildTask { template: None, spec: Key::new(String::new()), seed: 0 });
         let (store, job) = (Store::in_memory(), Job::new("one".parse().unwrap(), task, direction, None));
         let question =
             Question { title: "Count".into(), system: "Count the gems.".into(), ..Default::default() };
