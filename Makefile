@@ -1,7 +1,7 @@
 export PATH := $(CURDIR)/target/node/bin:$(HOME)/.cargo/bin:$(PATH)
 DOC ?= templates/platformer-2d/examples/ember-trail.md
 
-.PHONY: run build install test lint bench chaos accuracy setup setup-dev
+.PHONY: run build install test test-rust test-viewer lint bench chaos accuracy setup setup-dev
 
 run: build
 	target/release/playproof run "$(DOC)"
@@ -14,7 +14,14 @@ install: setup
 
 test: setup-dev
 	npm test --silent
-	cargo test --workspace --locked
+	cargo test --workspace --locked --no-run
+	$(MAKE) -j2 test-rust test-viewer
+
+# Many tests wait for a lease or a timer, so more run at once than a small machine has cores.
+test-rust:
+	cargo test --workspace --locked -- --test-threads=3
+
+test-viewer:
 	node services/viewer/tests/all.js
 
 lint:

@@ -26,6 +26,9 @@ use crate::args::{Cli, Command};
 use crate::home::Home;
 use crate::print::Printer;
 
+/// In a debug build, an experiment that has to start Chromium needs more than the usual 2 MB.
+const STACK_BYTES: usize = 8 << 20;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Exit {
     Met = 0,
@@ -52,13 +55,18 @@ impl From<&Run> for Exit {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let printer = Printer { json: cli.json };
-    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
-        let outcome = runtime.block_on(execute(cli, printer));
-        // Work still in hand belongs to a run that has ended or can be resumed.
-        runtime.shutdown_background();
-        playproof_telemetry::flush();
-        outcome
-    });
+    let outcome = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK_BYTES)
+        .build()
+        .map_err(Into::into)
+        .and_then(|runtime| {
+            let outcome = runtime.block_on(execute(cli, printer));
+            // Work still in hand belongs to a run that has ended or can be resumed.
+            runtime.shutdown_background();
+            playproof_telemetry::flush();
+            outcome
+        });
     let exit = outcome.unwrap_or_else(|error| {
         let problem = error.downcast_ref::<Problem>();
         printer.error(&format!("{error:#}"), problem.map(|problem| problem.hint.as_str()));

@@ -154,6 +154,9 @@ impl Run {
     }
 
     pub fn apply(&mut self, entry: &Entry) {
+        if let Event::Submitted(_) = entry.event {
+            (self.started, self.last_entry_at) = (entry.at, entry.at);
+        }
         // Nothing ran before a resume, and perhaps nothing for days before a stop.
         if !matches!(entry.event, Event::Resumed(_) | Event::Stopped | Event::Deleted) && !self.is_waiting() {
             self.running_ms += entry.at.saturating_sub(self.last_entry_at);

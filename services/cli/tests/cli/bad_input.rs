@@ -31,7 +31,7 @@ fn each_mistake_is_named_before_a_run_exists() {
         ("run doc.md --chromium /nowhere", "Chromium"),
         ("run doc.md --nats-server /nowhere", "nats-server was not found"),
         ("run doc.md --detach", "--nats"),
-        ("run doc.md --store ftp://example", "not supported"),
+        ("run doc.md --store ftp://example", "not S3"),
         ("test nowhere", "nowhere"),
         ("test bare", "has no .html page"),
         ("test source", "--entry"),
@@ -46,7 +46,7 @@ fn each_mistake_is_named_before_a_run_exists() {
         let is_one_message = outcome.stderr.starts_with("error: ") && outcome.stderr.contains("\nhint: ");
         assert!(is_one_message && outcome.stderr.contains(cause), "{words}: {}", outcome.stderr);
     }
-    assert_eq!(project.json("status", 0), serde_json::json!({ "runs": [] }));
+    assert_eq!(project.json("status", 0), serde_json::json!({ "batches": [], "runs": [] }));
     assert!(project.json("run missing.md", 2)["hint"].is_string());
 }
 

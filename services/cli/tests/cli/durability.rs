@@ -25,11 +25,14 @@ fn killed_again_and_again_a_run_redoes_no_committed_job_and_ends_like_an_undistu
     project.write("doc.md", SMALL_DOC);
     let mut committed_after = Vec::new();
     for (epoch, results) in [1, 4, 7, 11].into_iter().enumerate() {
-        let command = project.start(if epoch == 0 { "run doc.md" } else { "resume last" });
+        let mut command = project.start(if epoch == 0 { "run doc.md" } else { "resume last" });
         wait_until("the run has begun", || {
             project.stored("attempts").iter().any(|name| name.contains(&format!(".{epoch}.")))
         });
-        wait_until("more jobs are committed", || project.stored("results").len() >= results);
+        wait_until("more jobs are committed", || {
+            project.stored("results").len() >= results || command.has_ended()
+        });
+        assert!(!command.has_ended(), "{:?}", command.finish());
         assert!(has_children(&project));
         drop(command);
         committed_after.push(project.stored("results"));
