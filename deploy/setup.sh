@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing to build and run Playproof. With `dev`, also what the tests and linters need.
-# `lint` is `dev` without the servers of the fleet tests.
+# With `lint`, only what the linters need besides.
 set -eu
 cd "$(dirname "$0")/.."
 PATH="$PWD/target/node/bin:$HOME/.cargo/bin:$PATH:/usr/sbin"
@@ -21,12 +21,12 @@ setup_apt() {
         is_installed "$package" || missing="$missing $package"
     done
     has nats-server || missing="$missing nats-server"
-    if [ "$mode" != run ]; then
+    [ "$mode" = run ] || has shellcheck || missing="$missing shellcheck"
+    if [ "$mode" = dev ]; then
         has openssl || missing="$missing openssl"
         has unshare || missing="$missing util-linux"
         has ps || missing="$missing procps"
         has ffmpeg || missing="$missing ffmpeg"
-        has shellcheck || missing="$missing shellcheck"
         has bwrap || missing="$missing bubblewrap"
         has blender || missing="$missing blender python3-numpy"
     fi
